@@ -1,0 +1,30 @@
+"""Fruit Salad and Ice Cream: simulators, players, tournaments and RL environments."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from helpings.core.errors import UsageError
+    from helpings.single import play
+    from helpings.tournaments.duel import compare
+    from helpings.tournaments.results import Results
+    from helpings.tournaments.run import tournament
+
+__all__ = ["Results", "UsageError", "compare", "play", "tournament"]
+
+# Imported on first use, so that `helpings --help` and hosted players never wait for Numba.
+_HOMES = {
+    "Results": "tournaments.results",
+    "UsageError": "core.errors",
+    "compare": "tournaments.duel",
+    "play": "single",
+    "tournament": "tournaments.run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"helpings.{_HOMES[name]}"), name)
+    if name in ("fruit", "icecream", "rl"):
+        return import_module(f"helpings.{name}")
+    raise AttributeError(f"module 'helpings' has no attribute {name!r}")

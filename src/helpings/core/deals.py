@@ -1,0 +1,25 @@
+"""Checks that every game's deal files share."""
+
+from typing import TypeVar
+
+import msgspec
+
+from helpings.core.errors import UsageError, whole
+
+T = TypeVar("T")
+
+
+def parse(deal: object, shape: type[T], game: str) -> T:
+    if isinstance(deal, dict) and deal.get("game") != game:
+        raise UsageError(f"The deal's 'game' must be {game!r}, not {deal.get('game')!r}.")
+    try:
+        return msgspec.convert(deal, shape)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"The deal is malformed: {error}.") from None
+
+
+def check_points(points: list[list[int]], kinds: int, max_size: int) -> None:
+    whole("The number of seats in the deal's 'points'", len(points), 1, max_size)
+    for seat, ranking in enumerate(points):
+        if sorted(ranking) != list(range(1, kinds + 1)):
+            raise UsageError(f"The deal's points[{seat}] must hold each of 1 to {kinds} once.")

@@ -1,0 +1,32 @@
+"""A user's mistake stops the run. A player's mistake is a result."""
+
+import difflib
+import numbers
+from collections.abc import Iterable
+
+
+class UsageError(ValueError):
+    """A mistake in a command, a plan or a file. The message is all that the user needs."""
+
+
+class Foul(Exception):
+    """Raised in place of a move. The referee records it as a `Fault`."""
+
+    def __init__(self, kind: str, message: str, place: str = "", trace: str = "") -> None:
+        super().__init__(message)
+        self.kind, self.message, self.place, self.trace = kind, message, place, trace
+
+
+def unknown(what: str, name: object, choices: Iterable[object]) -> UsageError:
+    names = [str(choice) for choice in choices]
+    close = difflib.get_close_matches(name, names, n=1) if isinstance(name, str) else []
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return UsageError(f"Unknown {what} {name!r}.{hint} Choose from: {', '.join(names)}.")
+
+
+def whole(what: str, value: object, low: int, high: int) -> int:
+    """`value` as an int, if it is a whole number from `low` to `high`."""
+    is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    if not is_whole or not low <= int(str(value)) <= high:
+        raise UsageError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(str(value))

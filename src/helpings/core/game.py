@@ -1,0 +1,122 @@
+"""What a game package provides. Nothing outside the game packages knows more of a game."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from helpings.core.errors import UsageError, unknown, whole
+
+Json: TypeAlias = dict[str, Any]
+Move: TypeAlias = Any  # as the line protocol spells it
+Record: TypeAlias = NDArray[np.int16]  # all of a game's moves, packed
+
+
+class Setting(msgspec.Struct, frozen=True):
+    """A table size with the game's own options."""
+
+    labels: dict[str, int | str]  # as the standings show them, "size" first
+    spec: list[float]  # the numbers that fix its deals, size first
+
+    @property
+    def size(self) -> int:
+        return int(self.spec[0])
+
+
+class Table(Protocol):
+    """One game in progress."""
+
+    size: int
+
+    @property
+    def seat(self) -> int:
+        """Who must move, or -1 when the game is over."""
+
+    def points(self, seat: int) -> list[int]: ...
+
+    def message(self, told: int) -> tuple[Json, int]:
+        """The mover's view, less the `told` items of history that it has. Also the new count."""
+
+    def advice(self, builtin: int) -> Move:
+        """What a built-in player does with the mover's view."""
+
+    def play(self, move: Move) -> None:
+        """Play a move, or raise `Foul` and change nothing."""
+
+    def forfeit(self) -> None:
+        """Apply the game's rule for a fault."""
+
+    def record(self) -> Record: ...
+
+    def recorded(self, record: Record) -> Move:
+        """The move that a record makes at this point."""
+
+    def outcome(self) -> Json:
+        """The finished game as a replay holds it: `deal`, `scores` and the moves."""
+
+
+class Batch(NamedTuple):
+    """Games of one setting for the compiled loop, one row each."""
+
+    deals: NDArray[np.int64]
+    builtins: NDArray[np.int8]  # [game, seat]
+    copies: NDArray[np.bool_]  # one player fills the table, which may change the ceiling
+    records: NDArray[np.int16]  # [game, :length]; filled in where the length is 0
+    lengths: NDArray[np.int64]  # more than 0 for a game that only needs scoring
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    title: str
+    package: str  # import path; hosted players load its `adapter` module and nothing compiled
+    builtins: Mapping[str, str]  # name and description, weakest first; the index is its number
+    max_size: int
+    defaults: Mapping[str, Any]  # the game's own options
+    deals: int  # a tournament's default
+    sizes: Sequence[int]  # a tournament's default
+    awkward: Sequence[Json]  # the settings that `helpings check` tries
+    shares_score: bool  # whether a seat's score counts its tablemates' points
+    columns: Sequence[str]  # what `play_batch` gives for each seat: score, blind, ceiling, ...
+
+    make_setting: Callable[..., Setting]  # (size, **options)
+    deal: Callable[[Setting, NDArray[np.uint64], int], Json]  # (setting, keys, number)
+    table: Callable[[Any, NDArray[np.uint64], int], Table]  # (deal to check, keys, number)
+    read_record: Callable[[Json], Record]  # from a replay
+    longest_record: Callable[[int], int]  # (size)
+    play_batch: Callable[[Setting, NDArray[np.uint64], Batch], NDArray[np.float64]]
+
+    def setting(self, size: int, **options: Any) -> Setting:
+        """Check a size and options. An option that is None takes its default."""
+        given = {key: value for key, value in options.items() if value is not None}
+        for key in given:
+            if key not in self.defaults:
+                raise unknown(f"{self.title} option", key, self.defaults)
+        size = whole(f"The size of a table of {self.title}", size, 1, self.max_size)
+        return self.make_setting(size, **{**self.defaults, **given})
+
+    def grid(self, sizes: Sequence[int], options: Mapping[str, Sequence[Any]]) -> list[Setting]:
+        """Every combination, once."""
+        settings: dict[str, Setting] = {}
+        for size, *values in itertools.product(sizes, *options.values()):
+            setting = self.setting(size, **dict(zip(options, values, strict=True)))
+            if settings.setdefault(str(setting.labels), setting) != setting:
+                raise UsageError(f"Two settings share the name {setting.labels}. Rename one.")
+        return list(settings.values())
+
+    def builtin(self, name: str) -> int:
+        if name not in self.builtins:
+            raise unknown(f"built-in {self.title} player", name, self.builtins)
+        return list(self.builtins).index(name)
+
+
+def walk(table: Table, record: Record) -> Iterator[Move]:
+    """Replay a record. Each move is yielded while the table still stands before it."""
+    while table.seat >= 0:
+        move = table.recorded(record)
+        yield move
+        table.play(move)

@@ -1,0 +1,59 @@
+"""The one decorator behind every compiled function."""
+
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+
+from helpings.core.files import cache_folder
+
+# One element of a structured array. Numba passes it as a bare pointer and knows the shapes of
+# its fields, so a call costs no reference counting and an index no stride arithmetic.
+Struct: TypeAlias = Any
+
+F = TypeVar("F", bound=Callable[..., Any])
+_ROOT = Path(__file__).parents[1]
+
+
+@functools.cache
+def _cache_for(package: str) -> Path:
+    """A folder named after all that a package's kernels can call.
+
+    Numba's own check misses an edit to a callee in another file.
+    """
+    digest = hashlib.sha256()
+    callees = [*_ROOT.glob("core/*.py"), *_ROOT.glob(f"{package}/**/*")]
+    for path in sorted(callees):
+        if path.suffix in (".py", ".json", ".npy", ".npz"):
+            source = path.read_bytes()
+            if path.parent.name != "core" or b"@kernel" in source:
+                digest.update(source)
+    return cache_folder("kernels") / f"{package}-{digest.hexdigest()[:12]}"
+
+
+def _compile(function: F, **options: Any) -> F:
+    folder = _cache_for(function.__module__.split(".")[1])
+    users_own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+        return cast(F, jit(function))
+    finally:
+        numba.config.CACHE_DIR = users_own
+
+
+def kernel(function: F) -> F:
+    """Compile on first use and cache on disk. Runs without the GIL."""
+    return _compile(function, no_cfunc_wrapper=True)
+
+
+def inlined(function: F) -> F:
+    """A kernel that is small and hot enough to be copied into each caller."""
+    return _compile(function, no_cfunc_wrapper=True, forceinline=True)
+
+
+def fast_math(function: F) -> F:
+    """A kernel whose floating-point sums may be reordered, and so vectorised."""
+    return _compile(function, no_cfunc_wrapper=True, fastmath=True)

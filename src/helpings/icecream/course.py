@@ -1,0 +1,39 @@
+"""Players in the 2021 course format: `Player(flavor_preference, rng, logger).serve(...)`."""
+
+from typing import Any
+
+import numpy as np
+
+from helpings.core.errors import Foul
+from helpings.core.seat import Seat, brief
+from helpings.icecream.view import Pass, Scoop, View
+
+
+class CoursePlayer:
+    """The course numbers flavors from 1, and levels from 0 with -1 for an empty column."""
+
+    def __init__(self, player: Any, seat: Seat) -> None:
+        self._seat = seat
+        self._flavors = range(1, len(seat.points) + 1)
+        self._player = player((np.argsort(-seat.points) + 1).tolist(), seat.rng, seat.log)
+
+    def act(self, view: View) -> Scoop | Pass:
+        answer = self._player.serve(
+            view.top + (view.top >= 0),
+            # One entry compares a level with a list. Today's NumPy raises at that; an int does not.
+            (view.height - 1).astype(object),
+            self._seat.index,
+            lambda: list(self._flavors),
+            lambda: self._seat.size,
+            lambda: [dict(zip(self._flavors, bowl, strict=True)) for bowl in view.bowls.tolist()],
+            view.helpings.copy,
+        )
+        if isinstance(answer, dict) and isinstance(answer.get("values"), np.ndarray):
+            answer = {**answer, "values": answer["values"].tolist()}
+        match answer:
+            case {"action": "scoop", "values": [int() | np.integer(), int() | np.integer()]}:
+                return Scoop(*answer["values"])
+            case {"action": "pass", "values": int() | np.integer()}:
+                return Pass(answer["values"])
+        expected = '{"action": "scoop", "values": (i, j)} or {"action": "pass", "values": i}'
+        raise Foul("malformed", f"Expected {expected}, with whole numbers, not {brief(answer)}.")

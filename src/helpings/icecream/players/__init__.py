@@ -1,0 +1,30 @@
+"""The built-in players. Each is handed the public sight, its own points and its own mind."""
+
+import numpy as np
+
+from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.streams import SEATS, STREAM, Keys, address
+from helpings.icecream.players import baselines
+
+BUILTINS = {
+    "random": "a random legal spoonful, or a random pass one time in twenty",
+    "greedy": "the legal spoonful with the best mean points, until none fits",
+}
+RANDOM, GREEDY = range(len(BUILTINS))
+
+# What a seat keeps between moves. Apart from the stream it is only a cache of the seat's view.
+MIND = np.dtype([("stream", STREAM)], align=True)
+
+
+@kernel
+def wake(mind: Struct, keys: Keys, deal: int, seat: int) -> None:
+    """Ready a mind for a new game."""
+    address(mind.stream, keys[SEATS], deal, seat)
+
+
+@inlined
+def act(builtin: int, table: Struct, mind: Struct) -> int:
+    sight = table.sight
+    if builtin == RANDOM:
+        return baselines.random(sight, mind.stream)
+    return baselines.greedy(sight, table.points[sight.seat], mind.stream)
