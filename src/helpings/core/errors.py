@@ -14,7 +14,13 @@ class Foul(Exception):
 
     def __init__(self, kind: str, message: str, place: str = "", trace: str = "") -> None:
         super().__init__(message)
-        self.kind, self.message, self.place, self.trace = kind, message, place, trace
+        self.kind = kind
+        self.message, self.place, self.trace = map(storable, (message, place, trace))
+
+
+def storable(text: str) -> str:
+    """A player's text without the lone surrogates that no file can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def unknown(what: str, name: object, choices: Iterable[object]) -> UsageError:

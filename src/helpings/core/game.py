@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import msgspec
@@ -79,6 +81,9 @@ class Game:
     defaults: Mapping[str, Any]  # the game's own options
     deals: int  # a tournament's default
     sizes: Sequence[int]  # a tournament's default
+    size: int  # the usual one, where only one is wanted
+    baseline: str  # the usual company
+    demo: Json  # the options of a tournament that takes a few seconds
     awkward: Sequence[Json]  # the settings that `helpings check` tries
     shares_score: bool  # whether a seat's score counts its tablemates' points
     columns: Sequence[str]  # what `play_batch` gives for each seat: score, blind, ceiling, ...
@@ -89,6 +94,16 @@ class Game:
     read_record: Callable[[Json], Record]  # from a replay
     longest_record: Callable[[int], int]  # (size)
     play_batch: Callable[[Setting, NDArray[np.uint64], Batch], NDArray[np.float64]]
+
+    @property
+    def folder(self) -> Path:
+        """Holds `starter.py`, and `java/` if the game's course players are written in Java."""
+        return Path(import_module(self.package).__path__[0])
+
+    @property
+    def methods(self) -> Sequence[str]:
+        """A class with one of these methods is a player."""
+        return tuple(import_module(f"{self.package}.adapter").METHODS)
 
     def setting(self, size: int, **options: Any) -> Setting:
         """Check a size and options. An option that is None takes its default."""

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from helpings.core.errors import Foul
-from helpings.core.game import Json, Move, Table
+from helpings.core.errors import Foul, storable
+from helpings.core.game import Move, Table
 from helpings.core.pupil import Pupil
 
 
@@ -29,9 +29,9 @@ class BuiltinMover:
 class LocalMover:
     """A Python player with no guard and no limit: a class, or a file under the debugger."""
 
-    def __init__(self, start: Json, make: Callable[[Json, Callable[[str], Any]], Pupil]) -> None:
+    def __init__(self, make: Callable[[Callable[[str], Any]], Pupil]) -> None:
         self.seconds, self.out = 0.0, False
-        self._start, self._make = start, make
+        self._make = make
         self._pupil: Pupil | None = None
         self._told = 0
         self._lines: list[str] = []
@@ -39,7 +39,7 @@ class LocalMover:
     def move(self, table: Table) -> Move:
         message, self._told = table.message(self._told)
         try:
-            self._pupil = self._pupil or self._make(self._start, self._lines.append)
+            self._pupil = self._pupil or self._make(self._lines.append)
         except Foul:
             self.out = True
             raise
@@ -50,7 +50,7 @@ class LocalMover:
             self.seconds = time.thread_time() - began
 
     def said(self) -> str:
-        text = "".join(self._lines)
+        text = storable("".join(self._lines))
         self._lines.clear()
         return text
 

@@ -12,6 +12,9 @@ GAME = Game(
     defaults={"bowl": 12, "market": "random"},
     deals=200,
     sizes=(13,),
+    size=13,
+    baseline="threshold",
+    demo={"deals": 2000},
     awkward=(
         {"size": 13, "bowl": 12},
         {"size": 1, "bowl": 12},

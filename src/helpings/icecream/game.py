@@ -12,6 +12,9 @@ GAME = Game(
     defaults={"flavors": 12},
     deals=20,
     sizes=(2, 4, 8),
+    size=4,
+    baseline="greedy",
+    demo={"deals": 8, "size": 4, "tables": "self"},
     awkward=(
         {"size": 4, "flavors": 12},
         {"size": 1, "flavors": 2},  # alone, down to the last cell

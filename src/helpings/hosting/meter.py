@@ -1,0 +1,46 @@
+"""What a player's processes have used."""
+
+import contextlib
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+
+class Meter:
+    def __init__(self, pid: int, may_fork: bool) -> None:
+        self._pid, self._may_fork = pid, may_fork or sys.platform != "linux"
+        self._seconds = {pid: 0.0}  # the last reading of each process, living or not
+        self._living = [pid]
+
+    def census(self) -> tuple[int, int]:
+        """Look for new processes, which is slow. Returns their count and their memory."""
+        family, memory = [], 0
+        with contextlib.suppress(psutil.Error):
+            if self._may_fork:
+                parent = psutil.Process(self._pid)
+                family = [parent, *parent.children(recursive=True)]
+                self._living = [process.pid for process in family]
+                memory = sum(process.memory_info().rss for process in family)
+        return len(family), memory
+
+    def cpu(self) -> float:
+        for pid in self._living:
+            try:
+                if sys.platform == "linux":  # what clock_getcpuclockid returns
+                    self._seconds[pid] = time.clock_gettime(~pid << 3 | 2)
+                else:
+                    self._seconds[pid] = sum(psutil.Process(pid).cpu_times()[:2])
+            except (OSError, psutil.Error):
+                continue
+        return sum(self._seconds.values())
+
+    def queued(self) -> float:
+        """Seconds spent waiting for a free core, where the system tells."""
+        total = 0
+        for pid in self._living:
+            with contextlib.suppress(OSError, IndexError):
+                for path in Path(f"/proc/{pid}/task").glob("*/schedstat"):
+                    total += int(path.read_bytes().split()[1])
+        return total / 1e9

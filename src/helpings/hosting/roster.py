@@ -1,0 +1,112 @@
+"""From a list of PLAYERs and folders of submissions to entrants that are known to load."""
+
+import collections
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from helpings.core.errors import UsageError
+from helpings.core.game import Game
+from helpings.hosting import sources
+from helpings.hosting.entrants import Entrant, Player, find, path_of, split_label
+from helpings.hosting.lobby import Lobby
+
+
+def as_list(given: Any) -> list[Any]:
+    """One thing where a list is expected is a list of one."""
+    is_many = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    return list(given) if is_many else [given]
+
+
+def seated(
+    lobby: Lobby, players: Sequence[Player], rivals: Set[Path] | None = None
+) -> list[Entrant]:
+    """One entrant for each PLAYER, of which many may be the same. By default all are rivals."""
+    rivals = _rivals(lobby.game, players) if rivals is None else rivals
+    found = {player: find(lobby.game, player, rivals) for player in _distinct(players)}
+    for entrant, reason in zip(found.values(), lobby.vet(list(found.values())), strict=True):
+        if reason:
+            raise UsageError(f"{entrant.name} cannot play. {reason}")
+    return [found[player] for player in players]
+
+
+def entered(
+    lobby: Lobby, players: Sequence[Player], company: Sequence[Player]
+) -> tuple[list[Entrant], list[Entrant], dict[str, str]]:
+    """A tournament's entrants, its company, and why each other submission is not playable."""
+    game = lobby.game
+    listed: list[tuple[Player, bool]] = []
+    for player in players:
+        submissions = _submissions(game, player)
+        listed += [(path, True) for path in submissions] or [(player, False)]
+    rivals = _rivals(game, [*company, *(player for player, _ in listed)])
+    found, unplayable = [], {}
+    for player, submitted in listed:
+        try:
+            found.append((find(game, player, rivals), submitted))
+        except UsageError as error:
+            if not submitted:
+                raise
+            unplayable[Path(str(player)).name] = str(error)
+    everyone = named([entrant for entrant, _ in found])
+    entrants = []
+    for entrant, (_, submitted), reason in zip(everyone, found, lobby.vet(everyone), strict=True):
+        if not reason:
+            entrants.append(entrant)
+        elif submitted:
+            unplayable[entrant.name] = reason
+        else:
+            raise UsageError(f"{entrant.name} cannot play. {reason}")
+    return entrants, seated(lobby, company, rivals), unplayable
+
+
+def _distinct(players: Sequence[Player]) -> list[Player]:
+    for player in players:
+        if not isinstance(player, Hashable):
+            raise UsageError(f"A player is a name, a path or a class, not {player!r}.")
+    return list(dict.fromkeys(players))
+
+
+def _rivals(game: Game, players: Sequence[Player]) -> set[Path]:
+    paths = (path_of(game, player) for player in _distinct(players))
+    return {path.resolve() for path in paths if path}
+
+
+def _submissions(game: Game, player: Player) -> list[Path]:
+    """What a folder of submissions holds. Nothing, if `player` is a single player."""
+    folder = path_of(game, player)
+    if not folder or not folder.is_dir() or (folder / "Player.java").is_file():
+        return []
+    files = sources.player_files(folder, game.methods)
+    folders = [path for path in sorted(folder.iterdir()) if _is_submission(game, path)]
+    names = [path.name for path in files + folders]
+    is_package = "__init__.py" in names or names == ["player.py"]
+    if len(names) == 1 and files and (folder / "__init__.py").is_file():
+        is_package = True
+    return [] if is_package or split_label(player)[0] else sorted(files + folders)
+
+
+def _is_submission(game: Game, path: Path) -> bool:
+    if not path.is_dir() or sources.is_clutter(path):
+        return False
+    return (path / "Player.java").is_file() or bool(sources.player_files(path, game.methods))
+
+
+def named(entrants: list[Entrant]) -> list[Entrant]:
+    """Tell namesakes apart: by their folders where those differ, and else by number."""
+    homes = collections.defaultdict(set)
+    for entrant in entrants:
+        homes[entrant.name].add(Path(entrant.source).parent.name)
+    taken: dict[str, Entrant] = {}
+    for entrant in entrants:
+        home = Path(entrant.source).parent.name
+        name = stem = (
+            f"{home}/{entrant.name}" if home and len(homes[entrant.name]) > 1 else entrant.name
+        )
+        copy = 1
+        while name in taken:
+            copy += 1
+            name = f"{stem} ({copy})"
+        taken[name] = replace(entrant, name=name)
+    return list(taken.values())

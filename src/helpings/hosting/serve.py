@@ -1,0 +1,51 @@
+"""A hosted Python player's end of the line protocol."""
+
+import faulthandler
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from helpings.core.errors import Foul
+from helpings.core.game import Json
+from helpings.core.pupil import Pupil
+from helpings.hosting.loading import load
+
+
+def serve(package: str, folder: str, entry: Sequence[str]) -> None:
+    # The protocol moves to private descriptors, so that `print` and `input` cannot touch it.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    log = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace", buffering=1)
+    sys.stdout = sys.stderr = log
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(signal.SIGUSR1, 2, all_threads=False)  # asked after a time-out
+
+    def write(text: str) -> None:
+        os.write(2, text.encode(errors="replace"))
+
+    pupil = None
+    for line in requests:
+        request = msgspec.json.decode(line)
+        answer: Json = {"id": request["id"]}
+        try:
+            if pupil and request["type"] == "act":
+                answer["move"] = pupil.move(request)
+            else:
+                player = load(package, Path(folder), entry, request["seed"])
+                if request["type"] == "start":
+                    pupil = Pupil(package, player, request, write, folder, True)
+        except Foul as foul:
+            answer["error"] = vars(foul)
+        if not log.closed:
+            log.flush()
+        answers.write(msgspec.json.encode(answer) + b"\n")
+        answers.flush()
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1], sys.argv[2], sys.argv[3:])
