@@ -5,16 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from helpings.core.errors import UsageError
-    from helpings.single import play
+    from helpings.core.seat import Seat
+    from helpings.single import Result, play
     from helpings.tournaments.duel import compare
     from helpings.tournaments.results import Results
     from helpings.tournaments.run import tournament
 
-__all__ = ["Results", "UsageError", "compare", "play", "tournament"]
+__all__ = ["Result", "Results", "Seat", "UsageError", "compare", "play", "tournament"]
 
 # Imported on first use, so that `helpings --help` and hosted players never wait for Numba.
 _HOMES = {
+    "Result": "single",
     "Results": "tournaments.results",
+    "Seat": "core.seat",
     "UsageError": "core.errors",
     "compare": "tournaments.duel",
     "play": "single",

@@ -1,0 +1,3 @@
+from helpings.cli import main
+
+main()

@@ -1,0 +1,37 @@
+"""The `helpings` command. It parses, calls the library and prints.
+
+Each command imports what it needs when it runs, so that `--help` waits for nothing.
+"""
+
+import bdb
+import logging
+import sys
+
+import typer
+
+from helpings.cli import one_game, results, students, tournaments
+from helpings.cli.screen import Notices, printable
+from helpings.core.errors import UsageError
+
+app = typer.Typer(
+    help="Fruit Salad and Ice Cream: play, watch, compare and rank players.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (tournaments, one_game, students, results):
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    logging.getLogger("helpings").addHandler(Notices())
+    logging.getLogger("helpings").setLevel(logging.INFO)
+    logging.getLogger("helpings").propagate = False
+    try:
+        app(prog_name="helpings")
+    except (UsageError, OSError) as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)
+    except bdb.BdbQuit:
+        sys.exit(1)

@@ -1,0 +1,117 @@
+"""Commands that read a results folder."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import helpings
+from helpings.cli import options as o
+from helpings.cli import screen
+from helpings.core.errors import unknown
+
+commands = typer.Typer()
+
+
+def summary(results: "helpings.Results", by: list[str]) -> dict[str, Any]:
+    return {
+        "games": results.games,
+        "standings": results.standings(by),
+        "planned": results.plan.games,
+        "seed": results.plan.seed,
+        "unplayable": results.plan.unplayable,
+    }
+
+
+def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
+    if as_json:
+        screen.say_json(summary(results, by))
+        return
+    plan, rows = results.plan, results.standings(by)
+    count = f"{results.games:,}" + (f" of {plan.games:,}" if results.games < plan.games else "")
+    screen.say(f"{plan.title}: {count} games, {plan.description}, seed {plan.seed}")
+    if rows:
+        timed = any(row["seconds_a_move"] is not None for row in rows)
+        screen.table([_cells(row, by, timed) for row in rows], left=("player", " "))
+        screen.say("Share: 0 is choosing blind, 1 is the ceiling.")
+    if any(row["too_close"] for row in rows):
+        screen.say("~ Too close to call against the next player down. More --deals may tell.")
+    for name, reason in plan.unplayable.items():
+        screen.say(f"Not playable: {name}. {reason.splitlines()[0]}")
+
+
+def _cells(row: dict[str, Any], by: list[str], timed: bool) -> dict[str, str]:
+    cells = {key: str(row[key]) for key in [*by, "player"]} | {
+        "share": "-" if row["share"] is None else f"{row['share']:.3f}",
+        "95% interval": "-" if row["low"] is None else f"{row['low']:.3f} to {row['high']:.3f}",
+        " ": "~" * row["too_close"],
+        "score": f"{row['score']:,.1f}",
+    }
+    if "individual" in row:
+        cells["own"] = f"{row['individual']:,.0f}"
+        cells["mates gain"] = f"{row['tablemates_gain']:+,.0f}"
+    cells |= {"games": f"{row['games']:,}", "faults": f"{row['faults']:,}"}
+    return cells | ({"a move": screen.duration(row["seconds_a_move"])} if timed else {})
+
+
+def write_up(results: "helpings.Results") -> None:
+    results.write_fault_sheets()
+
+
+@commands.command()
+def standings(
+    folder: o.Folder,
+    by: Annotated[str, o.listed("Split by any of size, flavors, bowl, market, seat.")] = "",
+    as_json: o.AsJson = False,
+) -> None:
+    """Show the standings of a tournament, finished or not."""
+    show(helpings.Results(folder), o.words(by) or [], as_json)
+
+
+@commands.command()
+def export(
+    folder: o.Folder, file: Annotated[Path, Argument(metavar="FILE", help=".csv or .parquet")]
+) -> None:
+    """Write one row for each seat of each game."""
+    helpings.Results(folder).export(file)
+    screen.say(f"Wrote {file}")
+
+
+@commands.command()
+def faults(
+    folder: o.Folder,
+    player: Annotated[str | None, Argument(metavar="[NAME]", help="Only this player's.")] = None,
+) -> None:
+    """List faults by kind and place, each with the command that shows it again."""
+    from helpings.tournaments.faults import sheet
+
+    results = helpings.Results(folder)
+    names = [entry.name for entry in results.plan.players + results.plan.company]
+    if player is not None and player not in names:
+        raise unknown("player", player, names)
+    groups = [group for group in results.faults if player in (None, group.player)]
+    screen.say(sheet(groups, folder) or "No faults.")
+
+
+@commands.command()
+def debug(
+    folder: o.Folder,
+    game: Annotated[int, Option(metavar="ID", help="The game with the fault.")],
+    seat: Annotated[int | None, Option(help="Whose fault.", show_default="the first")] = None,
+    move: Annotated[int | None, Option(help="Which fault.", show_default="the first")] = None,
+    player: Annotated[str | None, Option(help="Use this code in place of the entry's.")] = None,
+) -> None:
+    """Replay a stored fault into its player, as --debug runs it, with the same views."""
+    import pdb
+
+    from helpings.tournaments.debug import relive
+
+    seat, move, foul = relive(helpings.Results(folder), game, seat, move, player)
+    if foul is None:
+        screen.say(f"Seat {seat} makes no fault at move {move} now. Nothing is timed here.")
+        return
+    screen.say(f"Seat {seat}, move {move}: {foul.kind}. {foul.message}\n{foul.trace}".rstrip())
+    if foul.__cause__ and sys.stdin.isatty():
+        pdb.post_mortem(foul.__cause__.__traceback__)

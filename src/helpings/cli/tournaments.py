@@ -1,0 +1,160 @@
+"""helpings tournament, helpings compare."""
+
+import logging
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import helpings
+from helpings.cli import options as o
+from helpings.cli import results, screen
+from helpings.core.errors import UsageError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def tournament(
+    game: Annotated[
+        str | None, Argument(metavar="[GAME | FILE.toml]", help="Both games, if left out.")
+    ] = None,
+    players: Annotated[
+        list[str] | None,
+        Argument(metavar="[PLAYER]...", help=f"{o.PLAYER_HELP} Or a folder of submissions."),
+    ] = None,
+    size: Annotated[str | None, o.listed("Seats at a table.")] = None,
+    flavors: Annotated[str | None, o.listed("Ice Cream: numbers of flavors.", "12")] = None,
+    bowl: Annotated[str | None, o.listed("Fruit Salad: pieces in a bowl.", "12")] = None,
+    market: Annotated[
+        str | None, o.listed("Fruit Salad: random, uniform, files.", "random")
+    ] = None,
+    deals: Annotated[int | None, Option(help="Deals for each setting.")] = None,
+    seed: o.Seed = None,
+    tables: Annotated[
+        str | None, Option(help="mixed, or self for tables of copies.", show_default="mixed")
+    ] = None,
+    company: o.Company = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Where to store or resume.", show_default="new, in results/"),
+    ] = None,
+    jobs: o.Jobs = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    time_limit: o.TimeLimit = None,
+    memory_limit: o.MemoryLimit = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Rank players on the same deals. The same command on the same folder resumes."""
+    chosen = o.given(
+        players=players or None,
+        size=o.numbers("size", size),
+        flavors=o.numbers("flavors", flavors),
+        bowl=o.numbers("bowl", bowl),
+        market=o.words(market),
+        deals=deals,
+        seed=seed,
+        tables=tables,
+        company=o.words(company),
+        out=out,
+        jobs=jobs,
+        scheduler=scheduler,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+    )
+    if game is None:
+        _both_games(chosen, as_json)
+        return
+    plan: dict[str, Any] = {"game": game}
+    if game.lower().endswith(".toml"):
+        from helpings.tournaments import plan_file
+
+        plan = plan_file.read(Path(game))
+    plan |= chosen
+    plan.setdefault("out", _new_folder(plan["game"]))
+    finished = _run(plan)
+    results.show(finished, [], as_json)
+
+
+def _new_folder(game: str) -> Path:
+    name = f"{game}-{time.strftime('%Y%m%d-%H%M%S')}"
+    while Path("results", name).exists():
+        name += "+"
+    return Path("results", name)
+
+
+def _run(plan: dict[str, Any]) -> "helpings.Results":
+    log = logging.getLogger("helpings")
+    try:
+        with screen.progress_bar() as progress:
+            finished = helpings.tournament(**plan, progress=progress)
+    except KeyboardInterrupt:
+        if "out" in plan:
+            log.info("Stopped. To resume, run the same command with --out %s", plan["out"])
+        raise
+    if "out" in plan:
+        results.write_up(finished)
+        log.info("Results, fault sheets and report.html are in %s", plan["out"])
+    return finished
+
+
+def _both_games(chosen: dict[str, Any], as_json: bool) -> None:
+    from helpings import games
+
+    if {"flavors", "bowl", "market", "company"} & chosen.keys():
+        raise UsageError(f"Those options need a game. Choose from: {', '.join(games.PACKAGES)}.")
+    summaries = {}
+    for game in games.PACKAGES:
+        out = {"out": chosen["out"] / game} if "out" in chosen else {}
+        finished = _run({"game": game, **games.load(game).demo, **chosen, **out})
+        summaries[game] = results.summary(finished, [])
+        if not as_json:
+            results.show(finished, [], as_json)
+            screen.say()
+    if as_json:
+        rows = [{"game": game, **row} for game in summaries for row in summaries[game]["standings"]]
+        screen.say_json({"games": sum(s["games"] for s in summaries.values()), "standings": rows})
+
+
+@commands.command()
+def compare(
+    game: o.Game,
+    a: Annotated[str, Argument(metavar="A", help=o.PLAYER_HELP)],
+    b: Annotated[str, Argument(metavar="B", help="The other player.")],
+    size: Annotated[int | None, Option(help="Seats at the table.")] = None,
+    flavors: o.Flavors = None,
+    bowl: o.Bowl = None,
+    market: o.Market = None,
+    company: o.Company = None,
+    budget: Annotated[int | None, Option(metavar="GAMES", help="Stop after this many.")] = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    time_limit: o.TimeLimit = None,
+    memory_limit: o.MemoryLimit = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Is A better than B? Plays until it can say."""
+    chosen = o.given(size=size, flavors=flavors, bowl=bowl, market=market, company=o.words(company))
+    chosen |= o.given(budget=budget, seed=seed, jobs=jobs)
+    chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
+    with screen.progress_bar() as progress:
+        found = helpings.compare(game, a, b, progress=progress, **chosen)
+    if as_json:
+        screen.say_json(found)
+        return
+    first, second = found.players[:: -1 if found.difference < 0 else 1]
+    margin = "" if found.margin is None else f" ± {found.margin:.3g} (95%)"
+    lead = f"{abs(found.difference):.3g}{margin} points a game"
+    sentences = {
+        "decided": f"{first} is better than {second}, by {lead}.",
+        "identical": f"{first} and {second} scored the same on every deal.",
+        "budget": f"Too close to call: {first} leads {second} by {lead}. Try a larger --budget.",
+    }
+    screen.say(f"{sentences[found.reason]}\n{found.games:,} games, seed {found.seed}.")
+    for name, faults in zip(found.players, found.faults, strict=True):
+        if faults:
+            screen.say(
+                f"{name} made {faults:,} faults. See them with: helpings check {game} PLAYER"
+            )

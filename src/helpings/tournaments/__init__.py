@@ -1,0 +1,1 @@
+"""Planning, playing, storing and ranking many games. Knows no game."""

@@ -1,0 +1,74 @@
+"""Cutting the missing games into jobs, and keeping every worker busy."""
+
+import collections
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import TypeVar
+
+import numpy as np
+
+from helpings import games
+from helpings.hosting.entrants import Entrant
+from helpings.tournaments import job, schedule
+from helpings.tournaments.job import Job
+from helpings.tournaments.plan import Plan
+from helpings.tournaments.store import Span
+from helpings.tournaments.workers import Workers
+
+T = TypeVar("T")
+
+# These keep a job's memory to some tens of megabytes.
+_MOST_SEATS = 240_000
+_MOST_MOVES = 12_000_000
+_MOST_REFEREED_SEATS = 4_000  # each may come with a full log
+
+
+def _job(plan: Plan, entrants: list[Entrant], span: Span, seconds: float) -> Job:
+    deals, tables = np.divmod(np.arange(span.start, span.stop), plan.tables_a_deal(span.setting))
+    numbers = deals * plan.games_a_deal + plan.first_game(span.setting) + tables
+    lineups = schedule.lineups(plan, span.setting, deals, tables)
+    return Job(plan, entrants, span.setting, numbers, deals, lineups, seconds)
+
+
+def dispatch(
+    plan: Plan,
+    entrants: list[Entrant],
+    spans: Sequence[Span],
+    workers: Workers,
+    work: Callable[[Job], tuple[int, T]],
+    prepare: Callable[[Job], None] = lambda job: None,
+) -> Iterator[tuple[Span, T]]:
+    """Run `work` over the spans, and yield each piece as it is finished.
+
+    Nobody knows how long a game takes, so a job stops when its time is up, says how many games
+    it played, and the rest go back in the queue. That time grows with the run's, so that a long
+    run makes few files and an interrupted one loses little.
+    """
+    game, began = games.load(plan.game), time.monotonic()
+    compiled = all(entrant.kind == "builtin" for entrant in entrants)
+    waiting, left = collections.deque(spans), sum(span.stop - span.start for span in spans)
+    running: dict[Future[tuple[int, T]], Span] = {}
+    if spans:
+        job.warm(game, spans[0].setting)  # once, here, and not in every worker
+    while waiting or running:
+        count = workers.slots()
+        while waiting and len(running) < count:
+            setting, start, stop = waiting.popleft()
+            most = min(
+                (_MOST_SEATS if compiled else _MOST_REFEREED_SEATS) // setting.size,
+                _MOST_MOVES // game.longest_record(setting.size),
+                -(-left // count),
+            )
+            span = Span(setting, start, min(stop, start + most))
+            if span.stop < stop:
+                waiting.appendleft(Span(setting, span.stop, stop))
+            seconds = min(1 + (time.monotonic() - began) / 40, workers.longest)
+            prepare(next_job := _job(plan, entrants, span, seconds))
+            running[workers.submit(work, next_job)] = span
+        for future in wait(running, 1, FIRST_COMPLETED).done:
+            (setting, start, stop), (played, result) = running.pop(future), future.result()
+            left -= played
+            if start + played < stop:
+                waiting.appendleft(Span(setting, start + played, stop))
+            yield Span(setting, start, start + played), result

@@ -1,0 +1,82 @@
+"""From a user's options to a checked plan."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from helpings.core.errors import UsageError, unknown, whole
+from helpings.core.game import Game, Setting
+from helpings.hosting.entrants import Entrant
+from helpings.hosting.limits import Limits
+from helpings.hosting.roster import as_list
+from helpings.tournaments.plan import FORMAT, Entry, Plan
+
+MAX_DEALS = 10**8
+MAX_PLAYERS = 1_000
+
+Tables = Literal["mixed", "self", "company"]
+
+
+def seating(tables: str, has_company: bool) -> Tables:
+    if tables not in ("mixed", "self"):
+        raise unknown("way to fill tables", tables, ("mixed", "self"))
+    if has_company and tables == "self":
+        raise UsageError("Tables of copies have no seat for company. Choose one or the other.")
+    return "company" if has_company else "self" if tables == "self" else "mixed"
+
+
+def settings(game: Game, sizes: Any, options: Mapping[str, Any]) -> list[Setting]:
+    lists = {name: as_list(value) for name, value in options.items() if value is not None}
+    for name, values in {"size": as_list(sizes), **lists}.items():
+        if not values:
+            raise UsageError(f"The list for {name} is empty.")
+    return game.grid(as_list(sizes), lists)
+
+
+def usual_sizes(game: Game, tables: Tables, players: int) -> Sequence[int]:
+    """Where scores are shared, tables that leave someone out, so that cooperation can show."""
+    if game.shares_score and tables == "mixed":
+        return [size for size in game.sizes if size < players] or [game.size]
+    return game.sizes
+
+
+def make(
+    game: Game,
+    grid: list[Setting],
+    players: list[Entrant],
+    company: list[Entrant],
+    tables: Tables,
+    deals: int,
+    seed: int,
+    limits: Limits,
+    unplayable: Mapping[str, str] = {},
+) -> Plan:
+    whole("The number of playable entrants", len(players), 1, MAX_PLAYERS)
+    crowded = sorted({s.size for s in grid if 1 < len(players) <= s.size})
+    if game.shares_score and tables == "mixed" and crowded:
+        logging.getLogger("helpings").warning(
+            "At size %s all %d players sit at every table, so the order follows each one's own "
+            "points and cooperation cannot show. Use smaller tables, --company or --tables self.",
+            " and ".join(map(str, crowded)),
+            len(players),
+        )
+
+    def entry(entrant: Entrant) -> Entry:
+        rules = f"/{limits.seconds:g}s/{limits.gigabytes:g}GB" if entrant.hosted else ""
+        return Entry(entrant.name, entrant.source, entrant.version + rules)
+
+    return Plan(
+        format=FORMAT,
+        game=game.name,
+        title=game.title,
+        seed=seed,
+        deals=whole("The number of deals", deals, 1, MAX_DEALS),
+        tables=tables,
+        settings=grid,
+        players=list(map(entry, players)),
+        company=list(map(entry, company)),
+        columns=list(game.columns),
+        time_limit=min(limits.seconds, 1e9),  # JSON has no infinity
+        memory_limit=limits.gigabytes,
+        unplayable=dict(unplayable),
+    )

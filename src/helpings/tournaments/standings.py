@@ -1,0 +1,156 @@
+"""From stored rows to standings."""
+
+import collections
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+import numpy as np
+
+from helpings.core.errors import unknown
+from helpings.core.game import Json, Setting
+from helpings.tournaments import parquet
+from helpings.tournaments.plan import Plan, code_of
+from helpings.tournaments.statistics import Floats, Moments, Shares, estimate
+from helpings.tournaments.store import Part
+
+_ROWS_AT_ONCE = 2_000_000
+
+
+@dataclass
+class Tally:
+    """One setting, or one seat of it."""
+
+    labels: Json
+    sums: dict[str, Floats]  # each indexed by player
+    shares: Shares | None
+
+
+def check_keys(plan: Plan, by: Sequence[str]) -> None:
+    for key in by:
+        if key not in (keys := [*plan.settings[0].labels, "seat"]):
+            raise unknown(f"way to split {plan.title} standings", key, keys)
+
+
+def tallies(
+    connection: duckdb.DuckDBPyConnection, plan: Plan, parts: dict[str, list[Part]], by_seat: bool
+) -> list[Tally]:
+    return [
+        tally
+        for setting in plan.settings
+        for tally in _tally(connection, plan, setting, parts.get(code_of(setting), []), by_seat)
+    ]
+
+
+def _whole_deals(parts: list[Part], at_once: int) -> Iterator[tuple[int, int]]:
+    """Ranges of deals whose games are all stored. Part of a deal would favour who had met it."""
+    runs: list[list[int]] = []
+    for part in parts:
+        if not runs or runs[-1][1] != part.start:
+            runs.append([part.start, part.stop])
+        runs[-1][1] = part.stop
+    for start, stop in runs:
+        first, end = -(-start // parts[0].tables), stop // parts[0].tables
+        for deal in range(first, end, at_once):
+            yield deal, min(deal + at_once, end)
+
+
+def _tally(
+    connection: duckdb.DuckDBPyConnection,
+    plan: Plan,
+    setting: Setting,
+    parts: list[Part],
+    by_seat: bool,
+) -> list[Tally]:
+    players, cells = len(plan.players), setting.size if by_seat else 1
+    summed = [*plan.columns, "faults", "moves", "seconds"]
+    moments = [Moments(players) for _ in range(cells)]
+    sums, deals = np.zeros((len(summed), cells, players)), 0
+    at_once = max(_ROWS_AT_ONCE // (plan.tables_a_deal(setting) * setting.size), 1)
+    for first, end in _whole_deals(parts, at_once // (4 if by_seat else 1) + 1):
+        paths = [part.path for part in parts if part.touches(first, end - 1)]
+        spot = f"({'seat' if by_seat else 0} * {end - first} + deal - {first}) * {players} + entry"
+        found = connection.execute(
+            f"SELECT ({spot})::INT AS spot, "
+            + ", ".join(f"coalesce(sum({name}), 0)::DOUBLE AS {name}" for name in summed)
+            + f" FROM {parquet.scan(paths)}"
+            f" WHERE entry < {players} AND deal >= {first} AND deal < {end} GROUP BY 1"
+        ).fetchnumpy()
+        dense = np.zeros((len(summed), cells, end - first, players))
+        for column, name in zip(dense, summed, strict=True):
+            column.ravel()[np.asarray(found["spot"])] = found[name]
+        score, blind, ceiling = dense[:3]
+        for cell, moment in enumerate(moments):
+            moment.add(score[cell] - blind[cell], ceiling[cell] - blind[cell])
+        sums += np.ones(end - first) @ dense
+        deals += end - first
+    # In every schedule each player has each seat once a deal.
+    seats = setting.size // cells
+    games = {"self": 1, "mixed": min(seats, players), "company": seats}[plan.tables]
+    counts = {"seats": np.full(players, seats * deals), "games": np.full(players, games * deals)}
+    return [
+        Tally(
+            {**setting.labels, "seat": cell},
+            {**dict(zip(summed, sums[:, cell], strict=True)), **counts},
+            moments[cell].shares(),
+        )
+        for cell in range(cells if deals else 0)
+    ]
+
+
+def rank(plan: Plan, found: Sequence[Tally], by: Sequence[str]) -> list[Json]:
+    groups: dict[tuple[Any, ...], list[Tally]] = collections.defaultdict(list)
+    for tally in found:
+        groups[tuple(tally.labels[key] for key in by)].append(tally)
+    return [
+        {**dict(zip(by, values, strict=True)), **row}
+        for values in sorted(groups)
+        for row in _rank(plan, groups[values])
+    ]
+
+
+def _rank(plan: Plan, group: list[Tally]) -> list[Json]:
+    sums = {name: np.sum([tally.sums[name] for tally in group], axis=0) for name in group[0].sums}
+    shares = [tally.shares for tally in group if tally.shares]
+    only, extras = np.eye(len(plan.players)), _extras(plan, sums)
+    rows: list[Json] = []
+    for i, entry in enumerate(plan.players):
+        share, margin = estimate(shares, only[i]) if shares else (None, None)
+        row = {
+            "player": entry.name,
+            "games": int(sums["games"][i]),
+            "score": _tidy(sums["score"][i] / sums["seats"][i]),
+            "share": _tidy(share),
+            "low": None if share is None or margin is None else _tidy(share - margin),
+            "high": None if share is None or margin is None else _tidy(share + margin),
+            "too_close": False,
+            "faults": int(sums["faults"][i]),
+            "seconds_a_move": _tidy(sums["seconds"][i] / moves)
+            if (moves := sums["moves"][i])
+            else None,
+        }
+        rows.append(row | {name: _tidy(values[i]) for name, values in extras.items()})
+    order = sorted(range(len(rows)), key=lambda i: (-(rows[i]["share"] or 0), -rows[i]["score"]))
+    for ahead, behind in itertools.pairwise(order):
+        lead, margin = estimate(shares, only[ahead] - only[behind]) if shares else (0.0, None)
+        rows[ahead]["too_close"] = margin is None or lead <= margin + 1e-12
+    return [rows[i] for i in order]
+
+
+def _extras(plan: Plan, sums: dict[str, Floats]) -> dict[str, Floats]:
+    """The means of the game's other columns and, where points are shared, what tablemates gain."""
+    means = {name: sums[name] / sums["seats"] for name in plan.columns[3:]}
+    if "tablemates" in means:
+        own, players = means["individual"], len(plan.players)
+        usual = means["tablemates"].mean()
+        if plan.tables == "mixed" and players > 1:  # a player's tablemates are the other entrants
+            usual = (own.sum() - own) / (players - 1)
+        means["tablemates_gain"] = means["tablemates"] - usual
+    return means
+
+
+def _tidy(value: float | None) -> float | None:
+    """Rounded past any meaning, so that the order of adding leaves no trace."""
+    return None if value is None else round(float(value), 8) + 0.0

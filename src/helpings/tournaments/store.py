@@ -1,0 +1,135 @@
+"""The results folder.
+
+plan.json     what is being played
+games/        one row a game: its moves, faults and logs
+seats/        one row a seat; a file here means that its twin in games/ is whole
+superseded/   games of earlier plans, which no longer count but spare playing them again
+"""
+
+import contextlib
+import re
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import filelock
+import msgspec
+
+from helpings.core.errors import UsageError
+from helpings.core.files import read_json, write_whole
+from helpings.core.game import Setting
+from helpings.tournaments.plan import FORMAT, Plan, code_of
+
+_PART = re.compile(r"(\w{10})-(\d+)-(\d+)-by(\d+)(-\w+)?\.parquet")
+_OURS_BEFORE_A_PLAN = {".lock", ".plan.json.part", ".DS_Store"}
+
+
+class Span(NamedTuple):
+    """Some of a setting's games, which are counted table by table within each deal."""
+
+    setting: Setting
+    start: int
+    stop: int
+
+
+class Part(NamedTuple):
+    start: int
+    stop: int
+    tables: int  # a deal
+    path: Path
+
+    def touches(self, first_deal: int, last_deal: int) -> bool:
+        return self.start // self.tables <= last_deal and first_deal * self.tables < self.stop
+
+
+def read_plan(folder: Path) -> Plan:
+    if not (folder / "plan.json").is_file():
+        raise UsageError(f"{folder} is not a results folder: it has no plan.json.")
+    stored = read_json(folder / "plan.json", "plan")
+    if isinstance(stored, dict) and stored.get("format", FORMAT) != FORMAT:
+        raise UsageError(
+            f"{folder} has format {stored['format']!r}, and this version of helpings reads "
+            f"format {FORMAT}. If a later version wrote it, upgrade."
+        )
+    try:
+        return msgspec.convert(stored, Plan)
+    except msgspec.ValidationError as error:
+        raise UsageError(
+            f"{folder} holds a plan.json that is not a tournament's: {error}."
+        ) from None
+
+
+def list_parts(folder: Path) -> dict[str, list[Part]]:
+    """The files of one subfolder, in order, by their setting's code."""
+    parts: dict[str, list[Part]] = {}
+    for path in sorted(folder.glob("*.parquet")):
+        if name := _PART.fullmatch(path.name):
+            part = Part(int(name[2]), int(name[3]), int(name[4]), path)
+            parts.setdefault(name[1], []).append(part)
+    return parts
+
+
+def twin(seats: Path) -> Path:
+    return seats.parents[1] / "games" / seats.name
+
+
+def earlier_plan(folder: Path) -> Plan | None:
+    """The plan of a folder that is to be written to. Anyone else's folder is refused."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Results need a folder.")
+    if (folder / "plan.json").exists():
+        return read_plan(folder)
+    if others := {path.name for path in folder.glob("*")} - _OURS_BEFORE_A_PLAN:
+        raise UsageError(f"{folder} holds other files, such as {min(others)}. Name a new folder.")
+    return None
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(folder / ".lock", blocking=False)
+        lock.acquire()
+    except filelock.Timeout:
+        raise UsageError(f"Another run is writing to {folder}. Wait for it, or stop it.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot write to {folder}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def adopt(folder: Path, plan: Plan, earlier: Plan | None) -> None:
+    """Make `plan` the folder's. Stopping at any point leaves a folder that resumes."""
+    if earlier and not plan.extends(earlier):
+        for parts in list_parts(folder / "seats").values():
+            for part in parts:
+                part.path.unlink()
+    write_whole(folder / "plan.json", msgspec.json.format(msgspec.json.encode(plan)))
+    for name in ("seats", "games", "superseded"):
+        (folder / name).mkdir(exist_ok=True)
+        for draft in (folder / name).glob(".*.part"):
+            draft.unlink()
+    for path in (folder / "games").glob("*.parquet"):
+        if not (folder / "seats" / path.name).exists():
+            path.rename(folder / "superseded" / f"{path.stem}-{secrets.token_hex(4)}.parquet")
+
+
+def missing(folder: Path, plan: Plan) -> list[Span]:
+    stored, spans = list_parts(folder / "seats"), []
+    for setting in plan.settings:
+        start = 0
+        for part in stored.get(code_of(setting), []):
+            spans.append(Span(setting, start, part.start))
+            start = part.stop
+        spans.append(Span(setting, start, plan.deals * plan.tables_a_deal(setting)))
+    return [span for span in spans if span.start < span.stop]
+
+
+def add(folder: Path, plan: Plan, span: Span, games: bytes, seats: bytes) -> None:
+    tables = plan.tables_a_deal(span.setting)
+    name = f"{code_of(span.setting)}-{span.start:012}-{span.stop:012}-by{tables}.parquet"
+    write_whole(folder / "games" / name, games)
+    write_whole(folder / "seats" / name, seats)
