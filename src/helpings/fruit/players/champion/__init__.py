@@ -1,43 +1,63 @@
-"""The champion keeps a bowl that is worth more than the expected value of waiting."""
+"""The champion keeps a bowl that is worth more than the expected value of waiting.
 
-import math
+A Bayesian model gives the mix of fruit to come and the value of waiting for it. A small network
+corrects each of the two for what the model leaves out. See docs/fruit-champion.md.
+"""
+
+from pathlib import Path
 
 import numpy as np
 
-from helpings.core.kernels import Struct, kernel
-from helpings.fruit.players.champion import serving, tally
-from helpings.fruit.rules import worth
-from helpings.fruit.shape import FRUITS, MAX_DINERS
+from helpings.core.kernels import Struct, inlined, kernel
+from helpings.fruit.players.champion import clues, market, network, serving, tally, waiting
+from helpings.fruit.shape import FRUITS
 
-CHAMPION = np.dtype([("tally", tally.TALLY), ("serving", serving.SERVING)], align=True)
+_ODDS = market.log_odds(market.prior())
+MODEL = np.zeros(
+    1, [("odds", np.float64, _ODDS.shape), ("mix", network.NETWORK), ("patience", network.NETWORK)]
+)
+MODEL["odds"] = _ODDS
+# Written by benchmarks/fruit_champion_fit.py.
+MODEL["mix"]["weights"], MODEL["patience"]["weights"] = np.load(
+    Path(__file__).with_name("weights.npy")
+)
+
+# Only the tally lasts from one choice to the next.
+CHAMPION = np.dtype(
+    [
+        ("tally", tally.TALLY),
+        ("serving", serving.SERVING),
+        ("waiting", waiting.WAITING),
+        ("units", np.float32, network.UNITS),
+    ],
+    align=True,
+)
 
 
-def _normal_values() -> Struct:
-    """[n]: the value of stopping optimally among n standard normal draws."""
-    values = [0.0, 0.0]
-    while len(values) < MAX_DINERS:
-        v = values[-1]
-        values.append(v * math.erfc(-v / 2**0.5) / 2 + math.exp(-v * v / 2) / math.tau**0.5)
-    return np.array(values)
+@inlined
+def foresee(sight: Struct, seen: Struct, memo: Struct, model: Struct) -> None:
+    """Work out the mix of fruit to come, which is the same whatever the diner's taste."""
+    tally.update(memo.tally, sight, seen)
+    serving.infer(memo.serving, memo.tally, sight, model.odds)
+    clues.position(memo.units, memo.serving, memo.tally, sight)
+    for fruit in range(FRUITS):
+        unit = clues.of_fruit(memo.units, fruit, memo.serving, memo.tally, sight)
+        more = network.run(model.mix, memo.units) * unit / memo.tally.pieces
+        memo.serving.rest[fruit] = max(memo.serving.rest[fruit] + more, 1e-12)
+    serving.normalise(memo.serving)
 
 
-_NORMAL = _normal_values()
+@inlined
+def margin(sight: Struct, memo: Struct, model: Struct) -> float:
+    """How far the bowl on offer beats waiting for that mix, in standard deviations of a bowl."""
+    waiting.appraise(memo.waiting, memo.serving, memo.tally, sight)
+    clues.of_offer(memo.units, memo.waiting, memo.serving, memo.tally, sight)
+    value = memo.waiting.value + network.run(model.patience, memo.units) * memo.waiting.spread
+    value = min(value, FRUITS * memo.tally.pieces)  # no bowl is worth more
+    return float((memo.waiting.offer - value) / memo.waiting.spread)
 
 
 @kernel
 def keeps(sight: Struct, seen: Struct, memo: Struct) -> bool:
-    tally.update(memo.tally, sight, seen)
-    serving.infer(memo.serving, memo.tally, sight)
-    pieces, mean, square = memo.tally.pieces, 0.0, 0.0
-    for fruit in range(FRUITS):
-        mean += memo.serving.rest[fruit] * sight.points[fruit]
-        square += memo.serving.rest[fruit] * sight.points[fruit] ** 2
-    spread = math.sqrt(max(square - mean * mean, 0.0) * serving.clumping(pieces) * pieces)
-    waiting = mean * pieces + spread * _NORMAL[sight.left]
-    if pieces == 1:
-        waiting = 0.0
-        for _ in range(min(sight.left, 50)):
-            bar, waiting = waiting, 0.0
-            for fruit in range(FRUITS):
-                waiting += memo.serving.rest[fruit] * max(bar, sight.points[fruit])
-    return bool(worth(seen[sight.count - 1].bowl, sight.points) >= waiting - 1e-6)
+    foresee(sight, seen, memo, MODEL[0])
+    return margin(sight, memo, MODEL[0]) >= 0

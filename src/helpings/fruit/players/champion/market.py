@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from helpings.core.kernels import Struct, inlined, kernel
 from helpings.fruit.shape import FRUITS
@@ -10,12 +11,6 @@ from helpings.fruit.shape import FRUITS
 CONCENTRATIONS = np.array([0.3, 1.0, 5.0, 30.0, 1e6])  # the last is as good as equal weights
 KINDS = len(CONCENTRATIONS)
 
-# [kind, fruits on sale]. Half is the game's `random` market. The rest has any number of fruits,
-# as likely in equal amounts as not.
-PRIOR = np.zeros((KINDS, FRUITS + 1))
-PRIOR[:3, 6:] += 0.5 / (3 * 7)
-PRIOR[:-1, 1:] += 0.25 / ((KINDS - 1) * FRUITS)
-PRIOR[-1, 1:] += 0.25 / FRUITS
 
 MARKET = np.dtype(
     [
@@ -32,31 +27,39 @@ MARKET = np.dtype(
 )
 
 
+def prior(random: float = 0.75) -> NDArray[np.float64]:
+    """The chance of each [kind, number of fruits on sale].
+
+    A market is the game's `random` one with the chance given. Any other has 1 to 12 fruits, as
+    likely in equal amounts as not.
+    """
+    chances = np.zeros((KINDS, FRUITS + 1))
+    chances[:3, 6:] += random / (3 * 7)
+    chances[:-1, 1:] += (1 - random) / (2 * (KINDS - 1) * FRUITS)
+    chances[-1, 1:] += (1 - random) / (2 * FRUITS)
+    return chances
+
+
+def log_odds(chances: NDArray[np.float64]) -> NDArray[np.float64]:
+    """[fruits met, kind, on sale]: every term of the log posterior that the counts leave alone."""
+    odds = np.full((FRUITS + 1, *chances.shape), -math.inf)
+    for kind, sale in zip(*chances.nonzero(), strict=True):
+        alpha = CONCENTRATIONS[kind]
+        for met in range(1, sale + 1):
+            dirichlet = math.lgamma(sale * alpha) - met * math.lgamma(alpha)
+            odds[met, kind, sale] = math.log(chances[kind, sale] * math.perm(sale, met)) + dirichlet
+    return odds
+
+
 @inlined
 def _log_gamma(x: float) -> float:
-    """Stirling's series two steps up: within 0.001, at a third of the price of `math.lgamma`."""
-    y = x + 2
-    return (y - 0.5) * math.log(y) - y + 1 / (12 * y) - math.log(x * (x + 1)) + 0.9189385332046727
-
-
-def _log_priors() -> Struct:
-    """[fruits met, kind, on sale]: every term of the log posterior that the counts leave alone."""
-    table = np.zeros((FRUITS + 1, *PRIOR.shape))
-    for met in range(1, FRUITS + 1):
-        for kind, alpha in enumerate(CONCENTRATIONS):
-            for sale in range(met, FRUITS + 1):
-                chance = PRIOR[kind, sale] * math.perm(sale, met)
-                dirichlet = math.lgamma(sale * alpha) - met * math.lgamma(alpha)
-                table[met, kind, sale] = math.log(chance) + dirichlet
-    return table
-
-
-_LOG_PRIORS = _log_priors()
+    """Stirling's series, at a third of the price of `math.lgamma`. Within 0.002 above 1.3."""
+    return (x - 0.5) * math.log(x) - x + 1 / (12 * x) + 0.5 * math.log(2 * math.pi)
 
 
 @kernel
-def infer(market: Struct) -> None:
-    """Fill in a market from its `draws`."""
+def infer(market: Struct, prior_odds: Struct) -> None:
+    """Fill in a market from its `draws`, each of which is 0 or at least 1."""
     met, total, top = 0, 0.0, -math.inf
     for fruit in range(FRUITS):
         met += market.draws[fruit] > 0
@@ -67,7 +70,7 @@ def infer(market: Struct) -> None:
             if market.draws[fruit] > 0:
                 fit += _log_gamma(alpha + market.draws[fruit])
         for sale in range(met, FRUITS + 1):
-            odds = _LOG_PRIORS[met, kind, sale] + fit - _log_gamma(sale * alpha + total)
+            odds = prior_odds[met, kind, sale] + fit - _log_gamma(sale * alpha + total)
             market.odds[kind, sale] = odds
             top = max(top, odds)
 

@@ -17,35 +17,35 @@ SERVING = np.dtype(
 
 
 @inlined
-def clumping(pieces: int) -> float:
-    """How much clusters multiply a bowl's variance. Exact for 1, 2 and very many pieces."""
-    return 7 / 3 - 4 / (3 * pieces)
+def normalise(serving: Struct) -> None:
+    total = 0.0
+    for fruit in range(FRUITS):
+        total += serving.rest[fruit]
+    for fruit in range(FRUITS):
+        serving.rest[fruit] /= total
 
 
 @kernel
-def infer(serving: Struct, tally: Struct, sight: Struct) -> None:
+def infer(serving: Struct, tally: Struct, sight: Struct, prior_odds: Struct) -> None:
+    """The helpings are two samples of the serving bowl, which is a sample of the market."""
     size, total = sight.size, sight.size * tally.pieces
-    # A piece seen says less for coming in a cluster, and more as its helping runs out.
-    first = size / (clumping(tally.pieces) * max(size - tally.bowls[0], 1e-3))
-    second = size / (clumping(tally.pieces) * max(size - tally.bowls[1], 1e-3))
+    # A piece says less for coming in a cluster, and more as its helping runs out.
+    first = size / (tally.clumping * max(size - tally.bowls[0], 1e-3))
+    second = size / (tally.clumping * max(size - tally.bowls[1], 1e-3))
     precision = (first * tally.bowls[0] + second * tally.bowls[1]) * tally.pieces
     known = precision / (precision + total)
+    free = total  # pieces that neither helping has shown
     for fruit in range(FRUITS):
         share = (first * tally.fruit[0, fruit] + second * tally.fruit[1, fruit]) / precision
         serving.sample[fruit] = share
         # However it clustered, a fruit that has been seen was drawn at least once.
         serving.market.draws[fruit] = max(share * known * total, 1.0) if share else 0.0
-    market.infer(serving.market)
-
-    free = total
-    for fruit in range(FRUITS):
         free -= max(tally.fruit[0, fruit], tally.fruit[1, fruit])
-    rest = 0.0
+    market.infer(serving.market, prior_odds)
     for fruit in range(FRUITS):
-        prior, gone = serving.market.mean[fruit], tally.fruit[sight.helping, fruit]
-        bought = total * (known * serving.sample[fruit] + (1 - known) * prior)
-        least = max(tally.fruit[0, fruit], gone) + 0.25 * free * prior
+        weight, gone = serving.market.mean[fruit], tally.fruit[sight.helping, fruit]
+        bought = total * (known * serving.sample[fruit] + (1 - known) * weight)
+        # That estimate is linear, and can fall below what one helping alone has shown.
+        least = max(tally.fruit[0, fruit], gone) + free * weight / 4
         serving.rest[fruit] = max(bought, least) - gone + 1e-9
-        rest += serving.rest[fruit]
-    for fruit in range(FRUITS):
-        serving.rest[fruit] /= rest
+    normalise(serving)
