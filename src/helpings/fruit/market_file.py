@@ -30,36 +30,28 @@ def by_name(pairs: Iterable[tuple[str, Any]]) -> list[Any]:
 
 def parse(text: str) -> list[float]:
     rows = _rows(text)
-    across = next((i for i, row in enumerate(rows) if sum(map(_is_fruit, row)) > 1), None)
-    if across is not None and not any(map(_is_number, rows[across])):
-        return _across(rows[across], rows[across + 1 :])
-    rows = [[cell for cell in row if cell] for row in rows]
-    # A title or a header has no number in it, or at least starts with none and names no fruit.
-    while rows and not any(map(_is_number, rows[0])) and not _is_fruit(rows[0][0]):
-        if len(rows) == 2 and len(rows[0]) == len(rows[1]) == 1:
-            break
-        del rows[0]
-    if len(rows) == 2 and len(rows[0]) == len(rows[1]) == 1 and not _is_number(rows[0][0]):
-        return _across(rows[0], rows[1:])
-    if any(_is_fruit(cell) for row in rows for cell in row):
-        return _down(rows)
-    if len(rows) > 1 and not _is_number(rows[0][0]) and _is_number(rows[1][0]):
-        del rows[0]
-    return [_number(cell) for row in rows for cell in row]
+    first = next((i for i, row in enumerate(rows) if any(map(_is_fruit, row))), None)
+    if first is None:
+        return _unnamed(rows)
+    below = rows[first + 1 :]
+    if not any(map(_is_number, rows[first])) and not any(any(map(_is_fruit, r)) for r in below):
+        return _across(rows[first], below)
+    # Above the first fruit, a word with a number may be a misspelt fruit. All else is a heading.
+    while first and _is_pair(rows[first - 1]):
+        first -= 1
+    return _down(rows[first:])
 
 
 def _rows(text: str) -> list[list[str]]:
-    """The cells of each line that has any."""
-    lines = [line for line in text.splitlines() if not line.startswith(("#", "sep="))]
+    """The cells of each line that has any. The last line of numbers shows what parts them."""
+    lines = [line for line in text.splitlines() if not line.startswith(("# ", "sep="))]
     data = [line.strip() for line in lines if re.search(r"\d", line)]
-    # Twelve lines that each look like 0,25 are one column with decimal commas.
-    decimal_commas = sum(bool(re.fullmatch(r"-?\d+(,\d+)?%?", line)) for line in data) >= FRUITS
     last = data[-1] if data else ""
-    delimiter = next((mark for mark in ";\t|" if mark in last), ",")
-    if delimiter == "," and decimal_commas:
-        delimiter = ";"
-    spaced = re.fullmatch(r"[^,]*|(\S+ +)+\S+", last) and " " in last and ", " not in last
-    if delimiter == "," and spaced and not re.fullmatch(r"[^,]*,[^,]*[a-z] .*", last):
+    # Twelve lines such as 0,25 are one column with decimal commas, unless they are numbered.
+    wholes = [int(line.split(",")[0]) for line in data if re.fullmatch(r"-?\d{1,9}(,\d+)?%?", line)]
+    one_column = len(wholes) == FRUITS and wholes != [*range(wholes[0], wholes[0] + FRUITS)]
+    delimiter = next((mark for mark in ";\t|" if mark in last), ";" if one_column else ",")
+    if delimiter == "," and re.search(r"[^, ] +[^, ]", last) and not re.search("[a-z],", last):
         rows = [line.split() for line in lines]
     else:
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
@@ -67,36 +59,46 @@ def _rows(text: str) -> list[list[str]]:
     return [row for row in cells if any(row)]
 
 
+def _unnamed(rows: list[list[str]]) -> list[float]:
+    rows = [[cell for cell in row if cell] for row in rows]
+    while len(rows) > 1 and not _is_number(rows[0][0]):  # a title or a header
+        del rows[0]
+    return [_number(cell) for row in rows for cell in row]
+
+
 def _across(names: list[str], rows: list[list[str]]) -> list[float]:
     if len(rows) != 1:
         raise UsageError(f"It has {len(rows)} rows under the fruits' names. Give one.")
     if any(rows[0][len(names) :]):
         raise UsageError("It has more weights than names. With decimal commas, use semicolons.")
-    if len(rows[0]) < len([*filter(None, names)]):
+    if any(names[len(rows[0]) :]):
         raise UsageError("It has fewer weights than names.")
-    pairs = list(zip(names, rows[0], strict=False))
-    if not _is_fruit(pairs[0][0]) and not _is_number(pairs[0][1]) and len(pairs) > 1:
-        del pairs[0]  # the row's own label
-    return by_name(
-        (name, _number(cell or "0"))
-        for name, cell in pairs
-        if (name or cell) and name.lower() != "total"
-    )
+    pairs = zip(names, rows[0], strict=False)
+    # A column with neither a fruit nor a number is a label or a note.
+    return _named([(name, cell) for name, cell in pairs if _is_fruit(name) or _is_number(cell)])
 
 
 def _down(rows: list[list[str]]) -> list[float]:
-    pairs: list[tuple[str, float]] = []
+    pairs = []
     for row in rows:
-        if len(row) == 1 and _is_fruit(row[0]):
-            row = [row[0], "0"]
-        if not pairs and len(row) > 2 and not any(map(_is_fruit, row)):
-            continue  # a title with a year in it
-        if len(row) != 2:
+        cells = [cell for cell in row if cell]
+        if len(cells) > 2:  # the rest may be notes
+            cells = [cell for cell in cells if _is_fruit(cell) or _is_number(cell)] or cells
+        if len(cells) > 2 or (len(cells) < 2 < sum(map(bool, row))):
             raise UsageError(f"Expected a fruit and one weight, not {', '.join(row)!r}.")
-        name, cell = reversed(row) if _is_number(row[0]) else row
-        if name.lower() != "total":
-            pairs.append((name, _number(cell)))
-    return by_name(pairs)
+        name, weight, *_ = *sorted(cells, key=_is_number), ""
+        pairs.append((name, weight))
+    return _named(pairs)
+
+
+def _named(pairs: list[tuple[str, str]]) -> list[float]:
+    """An empty cell is an absent fruit, and a spreadsheet's total is no fruit."""
+    kept = [(name, cell) for name, cell in pairs if name.lower() not in ("total", "sum")]
+    return by_name((name, _number(cell or "0")) for name, cell in kept)
+
+
+def _is_pair(row: list[str]) -> bool:
+    return sum(map(_is_number, row)) == 1 and sum(map(bool, row)) > 1
 
 
 def _is_fruit(cell: str) -> bool:

@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from helpings.core.errors import UsageError, unknown
 from helpings.core.game import Game, Json
@@ -40,7 +40,7 @@ class Entrant:
         return self.kind not in ("builtin", "local")
 
 
-Player: TypeAlias = "str | os.PathLike[str] | type | Entrant | tuple[str, Player]"
+Player: TypeAlias = str | os.PathLike[str] | type | Entrant | tuple[str, Any]  # or (name, player)
 
 
 def _digest(files: Files, entry: Sequence[str]) -> str:

@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import duckdb
+import hypothesis
+import pytest
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25)
+hypothesis.settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+FIXTURES = ROOT / "tests" / "fixtures"
+HELPINGS = [sys.executable, "-m", "helpings"]
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's guards")
+
+
+def cli(*arguments, status=0, **options):
+    done = subprocess.run(
+        [*HELPINGS, *map(str, arguments)], capture_output=True, text=True, **options
+    )
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def cli_json(*arguments, **options):
+    return json.loads(cli(*arguments, "--json", **options).stdout)
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text), "utf-8")
+    return path
+
+
+def player(path, act, init="pass", top=""):
+    """Write a player whose methods have these bodies."""
+    act, init = (textwrap.indent(textwrap.dedent(body), " " * 8) for body in (act, init))
+    return write(
+        path,
+        f"{textwrap.dedent(top)}\nclass Player:\n"
+        f"    def __init__(self, seat):\n        self.seat = seat\n{init}\n"
+        f"    def act(self, view):\n{act}\n",
+    )
+
+
+def query(folder, sql):
+    seats = f"read_parquet('{folder}/seats/*.parquet')"
+    return duckdb.connect().execute(sql.replace("FROM seats", f"FROM {seats}")).fetchall()
+
+
+def rows(folder):
+    """Every stored row, timings aside."""
+    return query(folder, "SELECT * EXCLUDE (seconds) FROM seats ORDER BY game, seat")
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
