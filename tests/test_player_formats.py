@@ -196,7 +196,7 @@ def test_a_file_that_does_not_load_stops_the_run(source, cause, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_a_folder_of_submissions(tmp_path):
+def test_a_folder_of_submissions(tmp_path, caplog):
     write(tmp_path / "class/shared.py", "class Base:\n    def act(self, view): return True")
     write(tmp_path / "class/notes.py", "def unused(): pass")
     write(
@@ -210,3 +210,4 @@ def test_a_folder_of_submissions(tmp_path):
     assert [entry.name for entry in results.plan.players] == ["ada", "bo", "team", "blind"]
     assert list(results.plan.unplayable) == ["typo"] and results.faults == []
     assert "SyntaxError" in results.plan.unplayable["typo"]
+    assert "No player in: notes.py." in caplog.messages

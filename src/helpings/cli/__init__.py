@@ -3,7 +3,9 @@
 Each command imports what it needs when it runs, so that `--help` waits for nothing.
 """
 
+import atexit
 import bdb
+import gc
 import logging
 import sys
 
@@ -25,6 +27,10 @@ for module in (tournaments, one_game, students, results):
 
 
 def main() -> None:
+    # Importing Numba makes many objects that never die. Collecting among them, at the start
+    # and at the exit, would slow every short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     logging.getLogger("helpings").addHandler(Notices())
     logging.getLogger("helpings").setLevel(logging.INFO)
     logging.getLogger("helpings").propagate = False

@@ -44,14 +44,14 @@ def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
 
 def _cells(row: dict[str, Any], by: list[str], timed: bool) -> dict[str, str]:
     cells = {key: str(row[key]) for key in [*by, "player"]} | {
-        "share": "-" if row["share"] is None else f"{row['share']:.3f}",
-        "95% interval": "-" if row["low"] is None else f"{row['low']:.3f} to {row['high']:.3f}",
+        "share": "-" if row["share"] is None else f"{row['share']:z.3f}",
+        "95% interval": "-" if row["low"] is None else f"{row['low']:z.3f} to {row['high']:z.3f}",
         " ": "~" * row["too_close"],
         "score": f"{row['score']:,.1f}",
     }
     if "individual" in row:
         cells["own"] = f"{row['individual']:,.0f}"
-        cells["mates gain"] = f"{row['tablemates_gain']:+,.0f}"
+        cells["mates gain"] = f"{row['tablemates_gain']:+z,.0f}"
     cells |= {"games": f"{row['games']:,}", "faults": f"{row['faults']:,}"}
     return cells | ({"a move": screen.duration(row["seconds_a_move"])} if timed else {})
 

@@ -62,8 +62,8 @@ def path_of(game: Game, player: Player) -> Path | None:
     player = split_label(player)[1]
     if isinstance(player, str | os.PathLike) and player not in game.builtins:
         path = Path(player).expanduser()
-        if str(player) and os.path.exists(path):  # noqa: PTH110 (a long command is no error)
-            return Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
+        if str(player) and os.path.exists(path):  # unlike Path, takes any length
+            return Path(os.path.abspath(path))  # not resolved: a link keeps its own name
     return None
 
 
@@ -81,7 +81,7 @@ def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
         return Entrant(player, "builtin", player, _digest(files, [player]))
     try:
         if isinstance(player, str) and player.startswith("cmd:"):
-            return _command(player.removeprefix("cmd:"))
+            return _command(player.removeprefix("cmd:"), rivals)
         if path := path_of(game, player):
             return _folder(game, path) if path.is_dir() else _file(path, rivals)
     except OSError as error:
@@ -110,8 +110,7 @@ def _file(path: Path, rivals: Collection[Path]) -> Entrant:
     if path.suffix != ".py":
         hint = "Name its folder." if path.suffix == ".java" else "Run a program as cmd:COMMAND."
         raise UsageError(f"{path.name} is not a .py file. {hint}")
-    others = [rival for rival in rivals if not path.resolve().is_relative_to(rival)]
-    files = sources.with_siblings(path, others)
+    files = sources.with_siblings(path, rivals)
     version = _digest(files, [path.name])
     return Entrant(path.stem, "python", str(path), version, str(path.parent), files, [path.name])
 
@@ -136,32 +135,30 @@ def _folder(game: Game, folder: Path) -> Entrant:
     return Entrant(folder.name, kind, str(folder), _digest(files, entry), str(folder), files, entry)
 
 
-def _command(command: str) -> Entrant:
-    """Its own code is whatever files and folders its arguments name."""
+def _command(command: str, rivals: Collection[Path]) -> Entrant:
+    """Its own code is whatever files and folders its words name, the interpreter aside."""
     try:
-        words = shlex.split(command, posix=os.name == "posix")
+        words = shlex.split(command if os.name == "posix" else command.replace("\\", "/"))
     except ValueError as error:
         raise UsageError(f"Cannot read the command {command!r}: {error}.") from None
     if not words or not (program := shutil.which(words[0])):
         raise UsageError(f"Cannot run cmd:{command}: there is no such program.")
-    installed = not os.path.dirname(words[0]) or Path(program).parent.name in ("bin", "Scripts")  # noqa: PTH120
-    own = {
-        i: Path(word).resolve()
-        for i, word in enumerate(words)
-        if word and os.path.exists(word) and not (i == 0 and installed)  # noqa: PTH110
-    }
+    own = {}
     for i, word in enumerate(words):
-        if i and i not in own and _SCRIPT.fullmatch(word):
+        if (os.path.isfile(word) or os.path.isdir(word)) and (i or "/" in word):
+            words[i] = os.path.abspath(word)
+            if Path(words[i]).parent.name not in ("bin", "Scripts") or not os.access(word, os.X_OK):
+                own[i] = Path(words[i])
+        elif i and _SCRIPT.fullmatch(word):
             raise UsageError(f"Cannot run cmd:{command}: there is no file {word!r}.")
-    if os.path.dirname(words[0]):  # noqa: PTH120
-        words[0] = str(Path(words[0]).absolute())
     folder = Path(os.path.commonpath([path.parent for path in own.values()] or [Path()]))
     files, entry = Files(), list(words)
     for i, path in own.items():
         base = (path if path.is_dir() else path.parent).relative_to(folder)
-        found = sources.whole_folder(path) if path.is_dir() else sources.with_siblings(path)
+        found = sources.whole_folder(path) if path.is_dir() else sources.with_siblings(path, rivals)
         files |= {(base / name).as_posix(): content for name, content in found.items()}
-        words[i], entry[i] = str(path), OWN + path.relative_to(folder).as_posix()
+        entry[i] = OWN + path.relative_to(folder).as_posix()
+    # With no files of its own, the installed program is the player.
+    version = _digest(files or {"program": Path(program).read_bytes()}, entry)
     name = Path(words[min(own, default=0)]).stem
-    source = f"cmd:{shlex.join(words)}"
-    return Entrant(name, "command", source, _digest(files, entry), files=files, entry=entry)
+    return Entrant(name, "command", f"cmd:{shlex.join(words)}", version, files=files, entry=entry)

@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import signal
 import sys
 
 import psutil
@@ -17,6 +18,7 @@ def kill_family(pid: int) -> None:
 
 def main(root: str) -> None:
     """Each line of input is a pid that started, or minus one that ended."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it must outlive a Ctrl-C to clean up
     running: set[int] = set()
     for pid in map(int, sys.stdin):
         running ^= {abs(pid)}

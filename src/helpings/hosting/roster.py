@@ -1,6 +1,7 @@
 """From a list of PLAYERs and folders of submissions to entrants that are known to load."""
 
 import collections
+import logging
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
@@ -49,6 +50,8 @@ def entered(
             if not submitted:
                 raise
             unplayable[Path(str(player)).name] = str(error)
+    for player in players:
+        _mention_leftovers(path_of(game, player), rivals, [entrant for entrant, _ in found])
     everyone = named([entrant for entrant, _ in found])
     entrants = []
     for entrant, (_, submitted), reason in zip(everyone, found, lobby.vet(everyone), strict=True):
@@ -59,6 +62,19 @@ def entered(
         else:
             raise UsageError(f"{entrant.name} cannot play. {reason}")
     return entrants, seated(lobby, company, rivals), unplayable
+
+
+def _mention_leftovers(folder: Path | None, entries: Set[Path], found: list[Entrant]) -> None:
+    """A submission in which no player can be found must not vanish without a word."""
+    if folder and folder.resolve() not in entries:
+        used = {Path(e.folder, Path(name).parts[0]) for e in found for name in e.files}
+        names = [
+            path.name
+            for path in sorted(folder.iterdir())
+            if path not in used and path.resolve() not in entries and not sources.is_clutter(path)
+        ]
+        if names:
+            logging.getLogger("helpings").warning("No player in: %s.", ", ".join(names))
 
 
 def _distinct(players: Sequence[Player]) -> list[Player]:

@@ -46,7 +46,8 @@ def recipe(game: Game, entrant: Entrant, code: Path, limits: Limits) -> Recipe:
         return _java(game, entrant, code, limits)
     words = [word.replace(OWN, f"{home}{os.sep}", 1) for word in entrant.entry]
     words[0] = shutil.which(words[0]) or words[0]
-    readable = _python_libraries() + _installation(Path(words[0]))
+    programs = [words[0], *filter(os.path.isfile, words[1:])]
+    readable = _python_libraries() + [f for word in programs for f in _installation(Path(word))]
     for content in entrant.files.values():
         if content.startswith(b"#!"):  # a script's interpreter is part of its runtime
             for word in content.splitlines()[0][2:].decode(errors="replace").split():

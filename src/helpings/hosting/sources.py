@@ -66,13 +66,14 @@ def imports(source: bytes) -> Iterator[tuple[int, str]]:
 def with_siblings(path: Path, rivals: Collection[Path] = ()) -> Files:
     """A file and the modules beside it that it imports, directly or not. Never a rival's."""
     folder, files, waiting = path.parent, Files(), [path]
+    rivals = [rival for rival in rivals if not path.resolve().is_relative_to(rival)]
     while waiting:
         current = waiting.pop()
         name = current.relative_to(folder).as_posix()
         if name in files:
             continue
         files[name] = current.read_bytes()
-        for dots, module in imports(files[name]):
+        for dots, module in imports(files[name]) if current.suffix == ".py" else ():
             parts = module.split(".")
             base = current.parents[min(dots, len(current.parents)) - 1] if dots else folder
             if not dots and parts[0] == folder.name and not (folder / parts[0]).is_dir():

@@ -10,7 +10,7 @@ import numpy as np
 
 from helpings import games
 from helpings.hosting.entrants import Entrant
-from helpings.tournaments import job, schedule
+from helpings.tournaments import schedule
 from helpings.tournaments.job import Job
 from helpings.tournaments.plan import Plan
 from helpings.tournaments.store import Span
@@ -19,8 +19,8 @@ from helpings.tournaments.workers import Workers
 T = TypeVar("T")
 
 # These keep a job's memory to some tens of megabytes.
-_MOST_SEATS = 240_000
-_MOST_MOVES = 12_000_000
+_MOST_SEATS = 120_000
+_MOST_MOVES = 6_000_000
 _MOST_REFEREED_SEATS = 4_000  # each may come with a full log
 
 
@@ -49,8 +49,6 @@ def dispatch(
     compiled = all(entrant.kind == "builtin" for entrant in entrants)
     waiting, left = collections.deque(spans), sum(span.stop - span.start for span in spans)
     running: dict[Future[tuple[int, T]], Span] = {}
-    if spans:
-        job.warm(game, spans[0].setting)  # once, here, and not in every worker
     while waiting or running:
         count = workers.slots()
         while waiting and len(running) < count:

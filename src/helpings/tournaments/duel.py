@@ -77,6 +77,7 @@ def compare(
 
     arrived, played = {}, np.empty((0, 2))
     with workers.hire(pair + mates, jobs, None) as crew:
+        job.warm(plan)
         progress(0, plan.games)
         for span, rows in dispatch(plan, pair + mates, spans, crew, _scores):
             arrived[span.start] = rows

@@ -123,8 +123,9 @@ def _enter(batch: Batch, row: int, record: NDArray[np.int16]) -> None:
     batch.lengths[row] = len(record)
 
 
-def warm(game: Game, setting: Setting) -> None:
-    """Compile the game's loop, or load it from the cache, by playing no games."""
+def warm(plan: Plan) -> None:
+    """Compile the game's loop by playing no games: once, and not in every worker."""
+    game, setting = games.load(plan.game), plan.settings[0]
     none, table = np.zeros(0, np.int64), np.zeros((0, setting.size), np.int8)
     batch = Batch(none, table, none.astype(bool), table.astype(np.int16), none)
     game.play_batch(setting, streams.keys(0), batch)

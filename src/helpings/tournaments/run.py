@@ -22,7 +22,7 @@ from helpings.hosting.limits import Limits
 from helpings.hosting.lobby import Lobby
 from helpings.tournaments import parquet, planner, rows, schedule, store, workers
 from helpings.tournaments.dispatch import dispatch
-from helpings.tournaments.job import Job
+from helpings.tournaments.job import Job, warm
 from helpings.tournaments.plan import Plan, code_of
 from helpings.tournaments.results import Results
 
@@ -119,6 +119,7 @@ def _fill(
     def recall(job: Job) -> None:
         job.known = _known(job, superseded.get(code_of(job.setting), []))
 
+    warm(plan)
     progress(done, plan.games)
     for span, (games_file, seats_file, kept) in dispatch(
         plan, entrants, spans, crew, rows.stored, recall

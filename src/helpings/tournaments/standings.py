@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -65,27 +66,22 @@ def _tally(
     by_seat: bool,
 ) -> list[Tally]:
     players, cells = len(plan.players), setting.size if by_seat else 1
-    summed = [*plan.columns, "faults", "moves", "seconds"]
+    summed = ["score", *plan.columns[3:], "faults", "moves", "seconds"]
     moments = [Moments(players) for _ in range(cells)]
-    sums, deals = np.zeros((len(summed), cells, players)), 0
-    at_once = max(_ROWS_AT_ONCE // (plan.tables_a_deal(setting) * setting.size), 1)
-    for first, end in _whole_deals(parts, at_once // (4 if by_seat else 1) + 1):
-        paths = [part.path for part in parts if part.touches(first, end - 1)]
-        spot = f"({'seat' if by_seat else 0} * {end - first} + deal - {first}) * {players} + entry"
-        found = connection.execute(
-            f"SELECT ({spot})::INT AS spot, "
-            + ", ".join(f"coalesce(sum({name}), 0)::DOUBLE AS {name}" for name in summed)
-            + f" FROM {parquet.scan(paths)}"
-            f" WHERE entry < {players} AND deal >= {first} AND deal < {end} GROUP BY 1"
-        ).fetchnumpy()
-        dense = np.zeros((len(summed), cells, end - first, players))
-        for column, name in zip(dense, summed, strict=True):
-            column.ravel()[np.asarray(found["spot"])] = found[name]
-        score, blind, ceiling = dense[:3]
-        for cell, moment in enumerate(moments):
-            moment.add(score[cell] - blind[cell], ceiling[cell] - blind[cell])
-        sums += np.ones(end - first) @ dense
-        deals += end - first
+    sums, deals, seat = np.zeros((len(summed), cells, players)), 0, "seat" if by_seat else "0"
+    at_once = (_ROWS_AT_ONCE // (4 if by_seat else 1)) // (
+        plan.tables_a_deal(setting) * setting.size
+    )
+    for first, end in _whole_deals(parts, max(at_once, 1)):
+        paths, count = [part.path for part in parts if part.touches(first, end - 1)], end - first
+        rows = f"{parquet.scan(paths)} WHERE entry < {players} AND deal >= {first} AND deal < {end}"
+        sums += _sums(connection, rows, summed, f"{seat} * {players} + entry", (cells, players))
+        spot = f"({seat} * {count} + deal - {first}) * {players} + entry"
+        differences = ["score - blind", "ceiling - blind"]
+        gains, rooms = _sums(connection, rows, differences, spot, (cells, count, players))
+        for moment, gain, room in zip(moments, gains, rooms, strict=True):
+            moment.add(gain, room)
+        deals += count
     # In every schedule each player has each seat once a deal.
     seats = setting.size // cells
     games = {"self": 1, "mixed": min(seats, players), "company": seats}[plan.tables]
@@ -98,6 +94,22 @@ def _tally(
         )
         for cell in range(cells if deals else 0)
     ]
+
+
+def _sums(
+    connection: duckdb.DuckDBPyConnection,
+    rows: str,
+    terms: list[str],
+    spot: str,
+    shape: tuple[int, ...],
+) -> Floats:
+    """For each term an array of `shape`, with every row added in at its flat index `spot`."""
+    totals = ", ".join(f"coalesce(sum({term}), 0)::DOUBLE" for term in terms)
+    query = f"SELECT ({spot})::INT, {totals} FROM {rows} GROUP BY 1"
+    spots, *found = map(np.asarray, connection.execute(query).fetchnumpy().values())
+    dense = np.zeros((len(terms), math.prod(shape)))
+    dense[:, spots] = found
+    return dense.reshape(-1, *shape)
 
 
 def rank(plan: Plan, found: Sequence[Tally], by: Sequence[str]) -> list[Json]:
