@@ -109,7 +109,8 @@ def main():
     settings = GAME.grid(args.size, {"bowl": args.bowl, "market": args.market})
     if args.speed:
         for setting in settings:
-            print(setting.labels, f"{speed(setting, args.games, args.seed):.2f} µs a choice")
+            times = [speed(setting, args.games, args.seed) for _ in range(5)]
+            print(setting.labels, f"{np.median(times):.1f} µs a choice")
         return
     results = {
         tuple(setting.labels.values()): gains(args.player, setting, args.games, args.seed)
