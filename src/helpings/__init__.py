@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from helpings.tournaments.duel import compare
     from helpings.tournaments.results import Results
     from helpings.tournaments.run import tournament
+    from helpings.web.viewer import view
 
-__all__ = ["Result", "Results", "Seat", "UsageError", "compare", "play", "tournament"]
+__all__ = ["Result", "Results", "Seat", "UsageError", "compare", "play", "tournament", "view"]
 
 # Imported on first use, so that `helpings --help` and hosted players never wait for Numba.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "compare": "tournaments.duel",
     "play": "single",
     "tournament": "tournaments.run",
+    "view": "web.viewer",
 }
 
 

@@ -27,6 +27,11 @@ class Result:
     replay: Json = field(repr=False)
     notes: Notes = field(repr=False)  # logs and timings
 
+    def _repr_html_(self) -> str:
+        from helpings.web.viewer import view
+
+        return view(self.replay)._repr_html_()
+
 
 def play(
     game: str,

@@ -11,7 +11,7 @@ import sys
 
 import typer
 
-from helpings.cli import one_game, results, students, tournaments
+from helpings.cli import one_game, pages, results, students, tournaments
 from helpings.cli.screen import Notices, printable
 from helpings.core.errors import UsageError
 
@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (tournaments, one_game, students, results):
+for module in (tournaments, one_game, students, results, pages):
     app.add_typer(module.commands)
 
 

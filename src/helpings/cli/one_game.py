@@ -20,7 +20,8 @@ commands = typer.Typer()
 def play(
     game: o.Game,
     players: Annotated[
-        list[str], Argument(metavar="PLAYER...", help=f"One for each seat. {o.PLAYER_HELP}")
+        list[str],
+        Argument(metavar="PLAYER...", help=f"One a seat. {o.PLAYER_HELP} 'human' seats you."),
     ],
     seed: o.Seed = None,
     flavors: o.Flavors = None,
@@ -41,13 +42,14 @@ def play(
     import msgspec
 
     from helpings.core.files import write_whole
+    from helpings.web import human
 
     if replay and (replay.is_dir() or not replay.parent.is_dir()):
         raise UsageError(f"Cannot write the replay {replay}. Name a file in a folder that exists.")
     chosen = o.given(seed=seed, flavors=flavors, bowl=bowl, market=market, deal=deal, debug=debug)
     chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        result = helpings.play(game, players, **chosen)
+        result = human.play(game, players, **chosen)
     if replay:
         write_whole(replay, msgspec.json.encode(result.replay))
     if as_json:

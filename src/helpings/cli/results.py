@@ -57,7 +57,10 @@ def _cells(row: dict[str, Any], by: list[str], timed: bool) -> dict[str, str]:
 
 
 def write_up(results: "helpings.Results") -> None:
+    from helpings.web import report
+
     results.write_fault_sheets()
+    report.write(results)
 
 
 @commands.command()

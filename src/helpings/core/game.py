@@ -46,6 +46,9 @@ class Table(Protocol):
     def advice(self, builtin: int) -> Move:
         """What a built-in player does with the mover's view."""
 
+    def check(self, move: Move) -> None:
+        """Raise the `Foul` that playing a move would."""
+
     def play(self, move: Move) -> None:
         """Play a move, or raise `Foul` and change nothing."""
 
@@ -97,7 +100,7 @@ class Game:
 
     @property
     def folder(self) -> Path:
-        """Holds `starter.py`, and `java/` if the game's course players are written in Java."""
+        """Holds `starter.py`, `drawing/`, and `java/` if the course's players are in Java."""
         return Path(import_module(self.package).__path__[0])
 
     @property

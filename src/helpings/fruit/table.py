@@ -50,10 +50,13 @@ class Table:
         builtins = np.full(self.size, builtin, np.int8)
         return loop.play_on(self.state, self._minds, self._seen, builtins, True)
 
-    def play(self, move: Move) -> None:
+    def check(self, move: Move) -> None:
         if not isinstance(move, bool):
             message = f"Expected true to keep the bowl or false to pass it, not {brief(move)}."
             raise Foul("malformed", message)
+
+    def play(self, move: Move) -> None:
+        self.check(move)
         rules.play(self.state, move)
 
     def forfeit(self) -> None:

@@ -96,8 +96,13 @@ class Table:
         builtins = np.full(self.size, builtin, np.int8)
         return spell_move(loop.play_on(self.state, self._minds, builtins, True))
 
+    def check(self, move: Move) -> None:
+        self._object(move, rules.judge(self.sight, _number(move)))
+
     def play(self, move: Move) -> None:
-        verdict = rules.attempt(self.state, _number(move))
+        self._object(move, rules.attempt(self.state, _number(move)))
+
+    def _object(self, move: Move, verdict: int) -> None:
         if verdict == rules.EMPTY:
             message = f"The spoon at {tuple(move['scoop'])} is over nothing but empty columns."
             raise Foul("illegal", f"{message} Scoop where ice cream is left.", "over nothing")

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import msgspec
@@ -66,6 +67,14 @@ class Results:
                 found = standings.tallies(connection, self.plan, self._parts, by_seat)
             self._tallies[by_seat] = found
         return standings.rank(self.plan, self._tallies[by_seat], keys)
+
+    def select(self, query: str) -> list[tuple[Any, ...]]:
+        """The rows of an SQL query on `seats`, the table that `export` writes."""
+        if not self._files:
+            return []
+        with self._reading() as connection:
+            seats = f"WITH seats AS NOT MATERIALIZED (FROM {parquet.scan(self._files)})"
+            return connection.execute(f"{seats} {query}").fetchall()
 
     def export(self, file: str | os.PathLike[str]) -> None:
         """Write one row for each seat of each game, as CSV or Parquet."""

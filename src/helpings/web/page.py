@@ -1,0 +1,56 @@
+"""What all the pages share: their templates, scripts and styles, and the way to a browser."""
+
+import logging
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from helpings.core.errors import storable
+from helpings.core.game import Game
+
+_HERE = Path(__file__).parent
+_FOLDERS = re.compile(
+    r"""(?<=File ")[^"\n]*[/\\]"""  # in a traceback, where a name may hold spaces
+    r"""|(?<![^\s"'(=])(?:[A-Za-z]:)?(?:[/\\]+[^\s"'/\\<>]+)+[/\\]+"""
+)
+
+
+def without_folders(text: str) -> str:
+    """A player's text with its paths cut to file names, since pages get handed out."""
+    return _FOLDERS.sub("", text)
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_HERE / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters["without_folders"] = without_folders
+
+
+def render(name: str, game: Game, **values: Any) -> str:
+    """Fill a template. It picks its own scripts and styles, and is given the game's."""
+
+    def source(suffix: str, *own: str) -> Markup:
+        shared, *rest = (_HERE / "static" / f"{stem}.{suffix}" for stem in ("common", *own))
+        paths = [shared, *sorted(game.folder.glob(f"drawing/*.{suffix}")), *rest]
+        return Markup("\n".join(path.read_text("utf-8") for path in paths))
+
+    template = _templates.get_template(f"{name}.html")
+    return storable(template.render(title=game.title, source=source, **values))
+
+
+def browse(what: str, address: str) -> None:
+    """Say where a page is, and open it if there is a browser."""
+    logging.getLogger("helpings").info("%s: %s", what, address)
+    # In a process of its own, a browser can neither block us nor write into `--json` output.
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-I", "-m", "webbrowser", "-t", address]
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)

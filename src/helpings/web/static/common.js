@@ -1,0 +1,67 @@
+// A page's scripts are joined into one module: this, the game's drawing/*.js, then the page's own.
+// The game's scripts define `game`. Text only ever enters the page as text nodes.
+
+const INK = "#2a211b"; // on a flavor or a fruit, in either theme
+
+const $ = (selector, root = document) => root.querySelector(selector);
+const range = (length, make = (i) => i) => Array.from({ length }, (_, i) => make(i));
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const figure = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 }).format;
+const scored = (score) => figure(score) + (game.decimals && score % 1 === 0 ? ".0" : "");
+const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+const letter = (kind) => String.fromCharCode(65 + kind);
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else if (name === "style") node.style.cssText = value;
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** Replace a node's children, unless `key` says that they would come out the same. */
+function redraw(node, key, children) {
+  if (node.drawn === key) return;
+  node.drawn = key;
+  node.replaceChildren(...children());
+}
+
+const write = (node, text) => redraw(node, text, () => [text]);
+
+/** A flavor or a fruit. Its letter tells it apart where its color cannot. */
+function chip(kind) {
+  const { name, color, ink } = game.kinds[kind];
+  const style = `background: ${color}; color: ${ink}`;
+  return html("span", { class: "chip", title: name, style }, letter(kind));
+}
+
+/** The inverse of `reel` in viewer.py. */
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const reel = await new Response(stream).json();
+  for (const [name, { steps, width }] of Object.entries(reel)) {
+    if (!steps) continue;
+    const track = (reel[name] = Int32Array.from(steps));
+    for (let i = width; i < track.length; i++) track[i] += track[i - width];
+  }
+  return reel;
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest(".theme")) return;
+  const { style } = document.documentElement;
+  const dark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = dark ? "light" : "dark";
+});

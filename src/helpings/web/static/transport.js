@@ -1,0 +1,96 @@
+// Where a replay stands: play, pause, speed, steps and the scrubber.
+
+const MARKS = 200; // faults closer together than one part in this many share a mark
+const LONGEST = 900; // seconds; a game with very many moves plays faster to fit
+
+class Transport {
+  playing = false;
+
+  constructor(room, reel, moved) {
+    Object.assign(this, { room, reel, moved, end: reel.seat.length });
+    this.slider = $(".scrubber input", room);
+    this.slider.max = this.end;
+    this.slider.oninput = () => this.go(this.slider.valueAsNumber);
+    this.speed = $(".speed", room);
+    $(".play", room).onclick = () => this.toggle();
+    $(".back", room).onclick = () => this.step(-1);
+    $(".on", room).onclick = () => this.step(1);
+    $(".turn-back", room).onclick = () => this.turn(-1);
+    $(".turn-on", room).onclick = () => this.turn(1);
+    this.#markFaults();
+  }
+
+  #markFaults() {
+    const marks = new Map();
+    for (const { seat, kind, move } of this.reel.faults) {
+      const spot = Math.round((MARKS * move) / this.end);
+      if (marks.has(spot)) continue;
+      const title = `Move ${move}, seat ${seat}: ${kind}`;
+      const style = `left: ${(100 * move) / this.end}%`;
+      marks.set(spot, html("button", { title, style, tabindex: -1, onclick: () => this.go(move) }));
+    }
+    $(".marks", this.room).append(...marks.values());
+  }
+
+  /** Stand before a move, and stay there. */
+  go(move) {
+    this.#setPlaying(false);
+    this.#stand(move);
+  }
+
+  step(way) {
+    this.go(this.move + way);
+  }
+
+  turn(way) {
+    const { turns } = this.reel;
+    const start = way > 0 ? turns.find((m) => m > this.move) : turns.findLast((m) => m < this.move);
+    this.go(start ?? this.move);
+  }
+
+  /** Go to the next move that is wanted, starting over at the end. */
+  seek(wanted) {
+    for (let ahead = 1; ahead <= this.end; ahead++) {
+      const move = (Math.min(this.move, this.end - 1) + ahead) % this.end;
+      if (wanted(move)) return this.go(move);
+    }
+  }
+
+  hasten(way) {
+    this.speed.selectedIndex = clamp(this.speed.selectedIndex + way, 0, this.speed.length - 1);
+  }
+
+  toggle() {
+    if (this.playing) return this.go(this.move);
+    this.#setPlaying(true);
+    if (this.move === this.end) this.#stand(0);
+    let [exact, then] = [this.move, performance.now()];
+    const tick = (now) => {
+      const pace = Math.max(game.pace, this.end / LONGEST) * this.speed.value;
+      exact += pace * clamp((now - then) / 1000, 0, 0.25);
+      then = now;
+      if (exact >= this.end || !this.room.isConnected) return this.go(this.end);
+      if (exact >= this.move + 1) this.#stand(Math.floor(exact));
+      this.frame = requestAnimationFrame(tick);
+    };
+    this.frame = requestAnimationFrame(tick);
+  }
+
+  #setPlaying(playing) {
+    cancelAnimationFrame(this.frame);
+    if (playing === this.playing) return;
+    this.playing = playing;
+    const [button, path] = [$(".play", this.room), $(".play path", this.room)];
+    this.triangle ??= path.getAttribute("d");
+    path.setAttribute("d", playing ? "M7 6h3.5v12H7zm6.5 0H17v12h-3.5z" : this.triangle);
+    button.title = button.ariaLabel = playing ? "Pause" : "Play";
+    $(".caption", this.room).ariaBusy = playing; // or a screen reader would read every move
+  }
+
+  #stand(move) {
+    this.slider.value = this.move = clamp(move, 0, this.end);
+    this.slider.style.setProperty("--done", this.end ? this.move / this.end : 1);
+    write($(".counter", this.room), `${figure(this.move)} / ${figure(this.end)}`);
+    this.moved();
+  }
+}

@@ -1,0 +1,157 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from browsing import MARKUP, scores, scrub
+from conftest import cli, player
+
+import helpings
+from helpings import games
+from helpings.core import replay as replays
+from helpings.core.game import walk
+from helpings.web.page import without_folders
+
+pytest_plugins = ["browsing"]
+
+
+@pytest.fixture
+def watch(visit):
+    def open_replay(replay, **options):
+        helpings.view(replay, **options).save("replay.html")
+        page = visit(Path("replay.html").absolute().as_uri())
+        page.wait_for_selector(".say:not(:empty)")
+        return page
+
+    return open_replay
+
+
+def standing_before(replay, number):
+    game, table, record = replays.read(replay, games.load)
+    move = next(move for i, move in enumerate(walk(table, record)) if i == number)
+    return table, move, table.advice(game.builtin("champion"))
+
+
+@pytest.mark.parametrize(
+    ("game", "size", "options"),
+    [
+        ("icecream", 1, {"flavors": 2}),
+        ("icecream", 26, {}),
+        ("icecream", 120, {}),
+        ("fruit", 1, {}),
+        ("fruit", 2, {"bowl": 1}),
+        ("fruit", 26, {}),
+        ("fruit", 100, {"bowl": 10_000}),
+    ],
+)
+def test_a_replay_scrubbed_to_its_end_shows_the_recorded_scores(watch, game, size, options):
+    names = list(games.load(game).builtins)
+    result = helpings.play(game, (names * size)[-size:], seed=1, **options)
+    page = watch(result.replay)
+    assert Path("replay.html").stat().st_size < 500_000
+    end = int(page.get_by_role("slider").get_attribute("max"))
+    for move in (end // 3, end - 1, 0, end):
+        scrub(page, max(move, 0))
+        for key in "vcv":
+            page.keyboard.press(key)
+    assert scores(page) == pytest.approx(result.scores, abs=0.051)
+    assert f"seat {np.argmax(result.scores)}" in page.locator(".final").inner_text()
+
+
+def test_the_keys_step_by_move_and_by_turn_and_play(watch):
+    replay = helpings.play("icecream", ["greedy", "greedy"], seed=1).replay
+    page, second_turn = watch(replay), len(replay["turns"][0]["scoops"]) + 1
+    slider = page.get_by_role("slider")
+    for key, move in [
+        ("ArrowLeft", 0),
+        ("ArrowRight", 1),
+        ("ArrowDown", second_turn),
+        ("ArrowLeft", second_turn - 1),
+        ("ArrowUp", 0),
+    ]:
+        page.keyboard.press(key)
+        assert slider.input_value() == str(move)
+    scrub(page, int(slider.get_attribute("max")) - 10)
+    page.keyboard.press("+")
+    page.keyboard.press(" ")
+    page.get_by_text("The game is over").wait_for()
+
+
+def test_the_spoon_and_the_coach_are_those_of_the_rules(watch):
+    replay = helpings.play("icecream", ["greedy"] * 3, seed=2).replay
+    page = watch(replay)
+    page.keyboard.press("c")
+    scrub(page, 400)
+    page.keyboard.press("d")
+    table, move, advice = standing_before(replay, int(page.get_by_role("slider").input_value()))
+    assert "would scoop" in page.locator(".advice").inner_text()
+    assert f"at {tuple(advice['scoop'])}" in page.locator(".advice").inner_text()
+    before = table.message(0)[0]["took"]
+    table.play(move)
+    gained = np.subtract(table.message(0)[0]["took"], before)
+    letters = [chr(65 + flavor) for flavor, count in enumerate(gained) for _ in range(count)]
+    assert sorted(page.locator(".say .chip").all_text_contents()) == letters
+
+
+def test_a_diners_view_holds_just_the_bowls_that_reached_it(watch):
+    replay = helpings.play("fruit", ["secretary"] * 8, seed=3).replay
+    page = watch(replay)
+    page.keyboard.press("v")
+    for number in (0, 12, 25):
+        scrub(page, number)
+        table, _, _ = standing_before(replay, number)
+        seen = [np.dot(b["bowl"], table.points(table.seat)) for b in table.message(0)[0]["seen"]]
+        assert [int(text) for text in page.locator(".bars b").all_text_contents() if text] == seen
+        assert [seat for seat, s in enumerate(scores(page)) if s is not None] == [table.seat]
+
+
+def test_a_seats_view_hides_others_tastes_and_moves(watch):
+    replay = helpings.play("icecream", ["greedy"] * 3, seed=2).replay
+    waiting = replay["turns"][1]["seat"]
+    page = watch(replay, seat=waiting)
+    assert page.locator(".seats small", has_text="×").count() == 36
+    page.get_by_role("button", name=f"Seat {waiting}’s view").click()  # noqa: RUF001
+    assert page.locator(".seats small", has_text="×").count() == 12
+    assert "has not seen the tub" in page.locator(".caption").inner_text()
+
+
+def test_markup_stays_text_and_paths_stay_home(watch, tmp_path):
+    act = f"self.seat.log({MARKUP!r}, __file__)\nraise ValueError({MARKUP!r})"
+    players = ["blind", (MARKUP, player(tmp_path / "a.py", act)), "blind"]
+    result = helpings.play("fruit", players, seed=1, debug=True)
+    assert 'File "/' in result.faults[0].trace
+    page = watch(result.replay)
+    page.locator(".marks button").first.click()
+    for part in (".say", ".remark", ".log div", ".seats"):
+        assert MARKUP in page.locator(part).text_content()
+    log = page.locator(".log").inner_text()
+    assert f"{MARKUP} a.py" in log
+    assert 'File "a.py"' in log
+    assert page.locator("img").count() == 0
+
+
+def test_only_paths_lose_their_folders():
+    assert without_folders('File "C:\\My Games\\a.py", line 3') == 'File "a.py", line 3'
+    assert without_folders("No such file: '/home/ada/w.npy'") == "No such file: 'w.npy'"
+    text = "3/4 of 1/2/3, a / b / c, https://example.org/a/b </b></i>"
+    assert without_folders(text) == text
+
+
+def test_a_result_shows_itself_in_a_notebook(visit):
+    result = helpings.play("fruit", ["blind", "champion"], seed=1)
+    Path("cell.html").write_text(f"<meta charset=utf-8>{result._repr_html_()}", "utf-8")
+    cell = visit(Path("cell.html").absolute().as_uri()).frame_locator("iframe")
+    scrub(cell, cell.get_by_role("slider").get_attribute("max"))
+    assert scores(cell) == result.scores
+
+
+def test_view_refuses_what_is_not_a_whole_replay():
+    replay = helpings.play("fruit", ["blind"] * 3, seed=1).replay
+    for text, words in [
+        (json.dumps(replay)[:200], "not a whole JSON replay"),
+        ('{"cells": []}', "not a helpings replay"),
+        (json.dumps(replay | {"scores": [1, 2, 3]}), "damaged"),
+    ]:
+        Path("game.json").write_text(text)
+        assert words in cli("view", "game.json", "--html", "game.html", status=2).stderr
+        assert not Path("game.html").exists()
