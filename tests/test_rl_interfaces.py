@@ -11,7 +11,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 from helpings import UsageError, games, rl
 
@@ -130,6 +130,14 @@ def test_split_names_the_parts():
     assert parts["worth"] == parts["usual"] == pytest.approx(parts["bowl"] @ np.arange(1, 13) / 12)
     figures = [parts[name] for name in ("helping", "left", "number", "seat", "size", "pieces")]
     assert figures == pytest.approx([0, 4 / 5, 0, 0, 1 / 5, 1 / 8])
+
+
+@each_game
+def test_pettingzoo_render_modes(game, capsys):
+    render_test(lambda render_mode: rl.env(game, render_mode=render_mode))
+    capsys.readouterr()
+    rl.env(game, render_mode="human").reset(seed=0)
+    assert "seat" in capsys.readouterr().out
 
 
 @each_game

@@ -26,7 +26,7 @@ Rows: TypeAlias = NDArray[np.int64]
 Observation: TypeAlias = NDArray[np.float32]
 Mask: TypeAlias = NDArray[np.int8]
 
-METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 4}
 _DEALS_A_ROW = 2**32  # rows that share a seed play deals this far apart
 
 
@@ -106,7 +106,13 @@ class Tables:
         self.builtins[rows] = self._rota_builtins[lineups]
         self._paid[rows], self.over[rows] = 0, False
         arena.start(self._arena, rows, self.keys, self.deals)
-        arena.play_on(self._arena, rows, self.builtins, self.movers)
+        self._play_on(rows)
+
+    def _play_on(self, rows: Rows) -> None:
+        self._module("arena").play_on(self._arena, rows, self.builtins, self.movers)
+        if self.render_mode == "human":
+            for row in rows:
+                self.render(row)
 
     def play(
         self, rows: Rows, actions: NDArray[np.int64]
@@ -114,7 +120,7 @@ class Tables:
         """Play up to a learner's next move. Returns rewards [row, learner], and faults [row]."""
         arena, faults, before = self._module("arena"), np.zeros_like(self.over), self._paid.copy()
         arena.play(self._arena, rows, actions, faults)
-        arena.play_on(self._arena, rows, self.builtins, self.movers)
+        self._play_on(rows)
         arena.earned(self._arena, rows, self.seats, self._paid)
         self.over[rows] = self.movers[rows] < 0
         return self._paid - before, faults
@@ -158,6 +164,9 @@ class Tables:
         if self.render_mode is None:
             return None
         render, table = self._module("render"), self._arena.tables[row]
+        if self.render_mode == "human":
+            print(render.text(table), end="\n\n")
+            return None
         return render.text(table) if self.render_mode == "ansi" else np.array(render.picture(table))
 
 

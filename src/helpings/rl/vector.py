@@ -115,6 +115,5 @@ class VectorSeatEnv(Face, VectorEnv[Observation, Any, Any]):
         return self._tables.observe()[1]
 
     def render(self) -> Any:
-        if self.render_mode is None:
-            return None
-        return tuple(self._tables.render(row) for row in range(self.num_envs))
+        frames = tuple(self._tables.render(row) for row in range(self.num_envs))
+        return None if frames[0] is None else frames
