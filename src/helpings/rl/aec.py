@@ -24,7 +24,7 @@ class TableEnv(Face, AECEnv[str, dict[str, Any], Any]):
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=tables.observation_space(),
-                action_mask=spaces.Box(0, 1, (int(tables.action_space().n),), np.int8),
+                action_mask=spaces.Box(0, 1, (tables.actions,), np.int8),
             )
             for agent in self.possible_agents
         }

@@ -51,7 +51,7 @@ class Tables:
         self._rota_seats, self._rota_builtins = rota(rules, size, company, seat)
         self._layout = self._module("encoding").layout(size)
         self._width = sum(map(math.prod, self._layout.values()))
-        self._actions = self._module("encoding").actions(size)
+        self.actions = self._module("encoding").actions(size)
         self._arena = self._module("arena").build(self.setting, count)
 
         self.rows = np.arange(count)
@@ -73,8 +73,8 @@ class Tables:
     def observation_space(self) -> spaces.Space[Any]:
         return spaces.Box(0, 1, (self._width,), np.float32)
 
-    def action_space(self) -> spaces.Discrete[np.int64]:
-        return spaces.Discrete(self._actions)
+    def action_space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(self.actions)
 
     @property
     def moves(self) -> int:
@@ -137,7 +137,7 @@ class Tables:
     def observe(self, learner: int = 0) -> tuple[Observation, Mask]:
         """New arrays. A finished game allows one action, so that a masked softmax stays finite."""
         observations = np.empty((len(self.rows), self._width), np.float32)
-        masks = np.empty((len(self.rows), self._actions), np.int8)
+        masks = np.empty((len(self.rows), self.actions), np.int8)
         self.observe_into(self.rows, observations, masks, learner)
         return observations, masks
 
