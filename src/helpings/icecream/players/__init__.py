@@ -7,6 +7,7 @@ from helpings.core.streams import SEATS, STREAM, Keys, address
 from helpings.icecream.players import baselines, champion
 from helpings.icecream.players.champion.compiling import pasted
 from helpings.icecream.players.champion.mind import MIND as CHAMPION_MIND
+from helpings.icecream.players.champion.trust import NETWORK
 from helpings.icecream.players.champion.weights import FITTED
 
 BUILTINS = {
@@ -17,14 +18,17 @@ BUILTINS = {
 RANDOM, GREEDY, CHAMPION = range(len(BUILTINS))
 
 # What a seat keeps between moves. Apart from the stream it is only a cache of the seat's view.
-MIND = np.dtype([("stream", STREAM), ("champion", CHAMPION_MIND)], align=True)
+MIND = np.dtype(
+    [("stream", STREAM), ("greedy", baselines.NOTES), ("champion", CHAMPION_MIND)], align=True
+)
 
 
 @kernel
 def wake(mind: Struct, keys: Keys, deal: int, seat: int) -> None:
     """Ready a mind for a new game."""
     address(mind.stream, keys[SEATS], deal, seat)
-    mind.champion.ready = 0
+    mind.greedy.blank = 1
+    mind.champion.seen = -1
 
 
 @pasted
@@ -33,5 +37,5 @@ def act(builtin: int, table: Struct, mind: Struct) -> int:
     if builtin == RANDOM:
         return baselines.random(sight, mind.stream)
     if builtin == GREEDY:
-        return baselines.greedy(sight, table.points[sight.seat], mind.stream)
-    return champion.act(sight, table.points[sight.seat], mind.champion, FITTED)
+        return baselines.greedy(sight, table.points[sight.seat], mind.greedy, mind.stream)
+    return champion.act(sight, table.points[sight.seat], mind.champion, FITTED, NETWORK)

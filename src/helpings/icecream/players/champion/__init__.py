@@ -1,34 +1,49 @@
 """The champion: it prices the flavors, picks cells singly, and gives way to those who do too."""
 
-import math
-
-import numpy as np
-
 from helpings.core.kernels import Struct
-from helpings.icecream.players.champion import belief, passing, prices, search, terrain, weights
+from helpings.icecream.players.champion import (
+    belief,
+    clashes,
+    passing,
+    prices,
+    search,
+    terrain,
+    trust,
+)
 from helpings.icecream.players.champion.compiling import pasted
+from helpings.icecream.players.champion.weights import blend
 from helpings.icecream.shape import PASS
 
 
 @pasted
-def act(sight: Struct, points: Struct, mind: Struct, fitted: Struct) -> int:
-    if mind.ready != sight.turn + 1:
-        if not 0 < mind.ready <= sight.turn:
-            mind.ready, mind.trust = 1, 1.0
-            weights.blend(mind.weights, fitted, sight, mind.trust)
-            belief.begin(mind, sight)
-        for turn in range(mind.ready - 1, sight.turn):
-            prices.post(mind, sight)
-            belief.observe(mind, sight, turn)
-        mind.ready = sight.turn + 1
-        for flavor in range(sight.flavors):
-            mind.own[flavor] = math.exp((points[flavor] - sight.flavors) / mind.weights.heat)
-            mind.private[flavor] = mind.public[flavor]
-        prices.appraise(mind, sight, points, np.bool_(False))
-        for flavor in range(sight.flavors):
-            mind.private[flavor] = mind.discount[flavor]
-        terrain.survey(mind, sight)
+def catch_up(sight: Struct, mind: Struct, fitted: Struct) -> None:
+    """Go through the finished turns that the mind has not seen."""
+    if not 0 <= mind.seen <= sight.turn:
+        mind.seen = mind.watched = 0
+        mind.planned = -1
+        belief.begin(mind, sight)
+    for turn in range(mind.seen, sight.turn):
+        blend(mind.weights, fitted, sight, turn, 0.0)
+        prices.post(mind, sight)
+        belief.observe(mind, sight, turn)
+        if sight.order[turn] != sight.seat:
+            trust.watch(mind, sight, turn)
+    mind.seen = sight.turn
+
+
+@pasted
+def act(sight: Struct, points: Struct, mind: Struct, fitted: Struct, network: Struct) -> int:
+    catch_up(sight, mind, fitted)
+    # A fresh mind in mid-turn cannot know how the surface was, so each move judges it anew.
+    trust.inspect(mind, sight)
+    doubt = trust.doubt(mind, network)
+    if mind.planned != sight.turn or mind.doubt != doubt:
+        blend(mind.weights, fitted, sight, sight.turn, doubt)
+        prices.plan(mind, sight, points)
+        clashes.foresee(mind, sight)
+        terrain.survey(mind)
+        mind.planned, mind.doubt = sight.turn, doubt
     terrain.look(mind, sight)
-    prices.appraise(mind, sight, points, np.bool_(True))
+    prices.appraise(mind, sight, points)
     move = search.best_spoonful(mind, sight)
     return move if move >= 0 else PASS + passing.best_seat(mind, sight, points)

@@ -8,13 +8,15 @@ import math
 
 from helpings.core.kernels import Struct, fast_math
 from helpings.icecream.players.champion.compiling import keep_small
+from helpings.icecream.players.champion.weights import W
 from helpings.icecream.shape import CELLS, HELPING, LENGTH, TURNS, WIDTH
 
-_ROUNDS = 6
+_ROUNDS = 6  # of Sinkhorn's scaling
 
 
 @fast_math
 def begin(mind: Struct, sight: Struct) -> None:
+    """A full container, and nothing known of anyone."""
     keep_small()
     for flavor in range(sight.flavors):
         mind.stock[flavor] = LENGTH * WIDTH / sight.flavors
@@ -22,7 +24,7 @@ def begin(mind: Struct, sight: Struct) -> None:
         mind.public[flavor] = 1
         for seat in range(sight.size + 1):
             mind.taken[seat, flavor] = mind.offered[seat, flavor] = 0
-            mind.pull[seat, flavor] = mind.liking[seat, flavor] = 1
+            mind.pull[seat, flavor] = 1
             mind.taste[seat, flavor] = (sight.flavors + 1) / 2
     for seat in range(sight.size):
         mind.need[seat] = TURNS // sight.size * HELPING
@@ -36,18 +38,18 @@ def observe(mind: Struct, sight: Struct, turn: int) -> None:
     w, seat, flavors = mind.weights, sight.order[turn], sight.flavors
     cells, drawn, mean_rate = 0, 1e-30, 0.0
     for flavor in range(flavors):
-        mind.rate[flavor] = math.exp(w.choosy * flavor)
+        mind.rate[flavor] = math.exp(w[W.choosy] * flavor)
         mean_rate += mind.rate[flavor] / flavors
-        cheap = math.exp(-w.choosy * w.heeded * mind.price[flavor])
-        mind.offer[flavor] = (mind.stock[flavor] + 1) ** w.handy * cheap
+        cheap = math.exp(-w[W.choosy] * w[W.heeded] * mind.price[flavor])
+        mind.offer[flavor] = (mind.stock[flavor] + 1) ** w[W.handy] * cheap
         drawn += mind.offer[flavor] * mind.pull[seat, flavor]
         cells += sight.took[turn, flavor]
 
-    kept, total, surface = 1 / (1 + w.forget), 0.0, 0.0
+    kept, total, surface = 1 / (1 + w[W.forget]), 0.0, 0.0
     for flavor in range(flavors):
         took = sight.took[turn, flavor]
-        mind.taken[seat, flavor] = kept * mind.taken[seat, flavor] + w.telling * took
-        offered = w.telling * cells * mind.offer[flavor] / drawn
+        mind.taken[seat, flavor] = kept * mind.taken[seat, flavor] + w[W.telling] * took
+        offered = w[W.telling] * cells * mind.offer[flavor] / drawn
         mind.offered[seat, flavor] = kept * mind.offered[seat, flavor] + offered
         total += mind.taken[seat, flavor]
         mind.left[flavor] -= took
@@ -59,14 +61,16 @@ def observe(mind: Struct, sight: Struct, turn: int) -> None:
     # Each cell taken uncovers one of any flavor.
     for flavor in range(flavors):
         stock = max(mind.stock[flavor] - sight.took[turn, flavor] + cells / flavors, 0.0)
-        mind.stock[flavor] = (stock + w.settle * LENGTH * WIDTH / flavors) / (1 + w.settle)
+        mind.stock[flavor] = (stock + w[W.settle] * LENGTH * WIDTH / flavors) / (1 + w[W.settle])
 
     # A negative binomial likelihood for each flavor having each number of points.
     for flavor in range(flavors):
         taken, best = mind.taken[seat, flavor], -1e30
         for rank in range(flavors):
-            mean = mind.offered[seat, flavor] * mind.rate[rank] + w.stray * total / flavors + 1e-9
-            odds = taken * math.log(mean) - (taken + w.steady) * math.log(mean + w.steady)
+            mean = (
+                mind.offered[seat, flavor] * mind.rate[rank] + w[W.stray] * total / flavors + 1e-9
+            )
+            odds = taken * math.log(mean) - (taken + w[W.steady]) * math.log(mean + w[W.steady])
             mind.odds[flavor, rank] = odds
             best = max(best, odds)
         for rank in range(flavors):
@@ -93,4 +97,3 @@ def observe(mind: Struct, sight: Struct, turn: int) -> None:
             taste += mind.odds[flavor, rank] * (rank + 1)
             pull += mind.odds[flavor, rank] * mind.rate[rank]
         mind.taste[seat, flavor], mind.pull[seat, flavor] = taste, pull
-        mind.liking[seat, flavor] = math.exp((taste - flavors) / w.heat)

@@ -8,6 +8,7 @@ import math
 
 from helpings.core.kernels import Struct, fast_math
 from helpings.icecream.players.champion.compiling import keep_small
+from helpings.icecream.players.champion.weights import W
 from helpings.icecream.shape import CELLS, HELPING
 
 _SOME = 0.05  # keeps the price of a finished flavor finite
@@ -41,7 +42,7 @@ def _clear(mind: Struct, sight: Struct, start: Struct, rounds: int) -> None:
     scale = math.exp(mean)
     for flavor in range(flavors):
         mind.discount[flavor] *= scale
-        mind.price[flavor] = mind.weights.heat * (mind.price[flavor] - mean)
+        mind.price[flavor] = mind.weights[W.heat] * (mind.price[flavor] - mean)
 
 
 @fast_math
@@ -50,43 +51,51 @@ def post(mind: Struct, sight: Struct) -> None:
     keep_small()
     for flavor in range(sight.flavors):
         mind.supply[flavor] = mind.left[flavor] + _SOME
+        for seat in range(sight.size + 1):
+            taste = mind.taste[seat, flavor]
+            mind.liking[seat, flavor] = math.exp((taste - sight.flavors) / mind.weights[W.heat])
     _clear(mind, sight, mind.public, 4 + 24 // sight.size)
     for flavor in range(sight.flavors):
         mind.public[flavor] = mind.discount[flavor]
 
 
 @fast_math
-def appraise(mind: Struct, sight: Struct, points: Struct, now: bool) -> None:
-    """Value each flavor at own points less its price, counted down from the best flavor.
-
-    With `now`, what shows and what this turn has taken count too.
-    """
+def plan(mind: Struct, sight: Struct, points: Struct) -> None:
+    """The prices at the start of a turn, knowing own points."""
     keep_small()
-    w, me, flavors = mind.weights, sight.seat, sight.flavors
-    need, left = mind.need[me], 0.0
-    for flavor in range(flavors):
-        left += mind.left[flavor]
-    for flavor in range(flavors):
-        mind.offer[flavor] = mind.liking[me, flavor]
-        mind.liking[me, flavor] = mind.own[flavor]
+    w = mind.weights
+    for flavor in range(sight.flavors):
         mind.supply[flavor] = mind.left[flavor] + _SOME
-        if now:
-            # What shows must go before what lies under it.
-            glut = w.glut * left / CELLS * mind.showing[flavor]
-            mind.supply[flavor] += glut - sight.took[sight.turn, flavor]
-    if now:
-        mind.need[me] -= HELPING - sight.room
-    _clear(mind, sight, mind.private, 3 if now else 12)
-    mind.need[me] = need
+        for seat in range(sight.size + 1):
+            taste = points[flavor] if seat == sight.seat else mind.taste[seat, flavor]
+            mind.liking[seat, flavor] = math.exp((taste - sight.flavors) / w[W.heat])
+    _clear(mind, sight, mind.public, 12)
+    for flavor in range(sight.flavors):
+        mind.private[flavor] = mind.discount[flavor]
+        # The selfish do not heed prices, so what they like and eat counts directly too.
+        taste, eaten = 0.0, 1.0
+        for seat in range(sight.size):
+            if seat != sight.seat:
+                taste += mind.taste[seat, flavor] / (sight.size - 1)
+                eaten += mind.taken[seat, flavor]
+        mind.lure[flavor] = w[W.rivals] * taste + w[W.race] * math.log(eaten + 10)
+        mind.value[flavor] = points[flavor] - w[W.giving] * mind.price[flavor] + mind.lure[flavor]
 
-    best = -1e30
-    for flavor in range(flavors):
-        mind.liking[me, flavor] = mind.offer[flavor]
-        value = points[flavor] - w.giving * mind.price[flavor]
-        if now:
-            value += w.plenty * math.log(mind.showing[flavor] + w.few)
-        mind.value[flavor] = value
-        if mind.supply[flavor] > 1:
-            best = max(best, value)
-    for flavor in range(flavors):
-        mind.value[flavor] -= best if best > -1e30 else 0.0
+
+@fast_math
+def appraise(mind: Struct, sight: Struct, points: Struct) -> None:
+    """Value each flavor at own points less its price, counting what shows and this turn took."""
+    keep_small()
+    w, left = mind.weights, 0.0
+    for flavor in range(sight.flavors):
+        left += mind.left[flavor]
+    for flavor in range(sight.flavors):
+        # What shows must go before what lies under it.
+        glut = w[W.glut] * left / CELLS * mind.showing[flavor]
+        mind.supply[flavor] = mind.left[flavor] - sight.took[sight.turn, flavor] + _SOME + glut
+    mind.need[sight.seat] -= HELPING - sight.room
+    _clear(mind, sight, mind.private, 3)
+    mind.need[sight.seat] += HELPING - sight.room
+    for flavor in range(sight.flavors):
+        mind.value[flavor] = points[flavor] - w[W.giving] * mind.price[flavor] + mind.lure[flavor]
+        mind.value[flavor] += w[W.plenty] * math.log(mind.showing[flavor] + w[W.few])

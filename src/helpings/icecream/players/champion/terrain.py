@@ -1,83 +1,51 @@
 """How easily each cell can be had without its neighbours, and what a spoonful does to that."""
 
-import math
-
 import numpy as np
 
 from helpings.core.kernels import Struct, fast_math
 from helpings.icecream.players.champion.compiling import keep_small
-from helpings.icecream.players.champion.mind import BOARD, COVERED, ROW, WALL
+from helpings.icecream.players.champion.mind import BOARD, COVERED, ORIGIN, ROW, WALL
+from helpings.icecream.players.champion.weights import W
 from helpings.icecream.shape import DEPTH, LENGTH, WIDTH
 
 CORNERS = (0, 1, ROW, ROW + 1)
+# Three rings of four columns: at the sides, at the corners, and two away.
+_AROUND = np.array(
+    [-ROW, -1, 1, ROW, -ROW - 1, -ROW + 1, ROW - 1, ROW + 1, -2 * ROW, -2, 2, 2 * ROW]
+)
 _ONE = np.float32(1)
-U = np.uint64
+U = np.uint64  # an unsigned index spares Numba's test for a negative one
 
 
 @fast_math
-def survey(mind: Struct, sight: Struct) -> None:
-    """Work out, for this turn's prices, how much one cell is in another's way."""
+def survey(mind: Struct) -> None:
+    """Tabulate this turn's weights by a neighbour's height, and clear the board."""
     keep_small()
-    w, flavors = mind.weights, sight.flavors
-    for flavor in range(flavors):
-        mind.demand[flavor] = 1e-30
-        for other in range(flavors):
-            mind.clash[flavor, other] = 0
-
-    # Two flavors clash unless those who will eat the first also eat the second.
-    for seat in range(sight.size):
-        best, total = 1e-100, 0.0
-        for flavor in range(flavors):
-            liking = mind.own[flavor] if seat == sight.seat else mind.liking[seat, flavor]
-            mind.offer[flavor] = liking * mind.discount[flavor]
-            total += mind.offer[flavor] * mind.supply[flavor]
-            best = max(best, mind.offer[flavor])
-        for flavor in range(flavors):
-            mind.regret[flavor] = 1 - (mind.offer[flavor] / best) ** w.fussy
-        for flavor in range(flavors):
-            share = mind.need[seat] * mind.offer[flavor] / total
-            mind.demand[flavor] += share
-            for other in range(flavors):
-                mind.clash[flavor, other] += share * mind.regret[other]
-
-    for flavor in range(flavors):
-        mind.regret[flavor] = 1 - math.exp(min(mind.value[flavor], 0.0) * w.keen)
-    for flavor in range(flavors + 1):
-        mind.clash[COVERED, flavor] = mind.clash[flavor, COVERED] = 0
-    mind.wanted[COVERED] = mind.clash[COVERED, COVERED] = 0
-    for flavor in range(flavors):
-        mind.wanted[flavor] = 1 - mind.regret[flavor]
-        mind.wanted[COVERED] += w.hope * mind.wanted[flavor] / flavors
-        mine = min(1.0, w.mine * mind.wanted[flavor])
-        for other in range(flavors):
-            theirs = mind.clash[flavor, other] / mind.demand[flavor]
-            clash = theirs + mine * (mind.regret[other] - theirs)
-            mind.clash[flavor, other] = clash
-            mind.clash[flavor, COVERED] += clash / flavors
-            mind.clash[COVERED, other] += clash / flavors
-            mind.clash[COVERED, COVERED] += clash / flavors**2
-
-    # By how far a neighbour stands above the cell: a fixed cost, and one for their clash.
+    w = mind.weights
     for i in range(WALL + DEPTH + 1):
         above = i - DEPTH
         fixed, clashing = 0.0, 0.0
-        if above > DEPTH:
+        if above > DEPTH:  # the wall
             fixed = 1e6
         elif above > 0:
-            fixed, clashing = w.above + w.deeper * (above - 1), w.above_clash
+            fixed, clashing = w[W.above] + w[W.deeper] * (above - 1), w[W.above_clash]
         elif above == 0:
-            fixed, clashing = w.level, w.level_clash
-        elif above == -1:
-            fixed = w.below
+            fixed, clashing = w[W.level], w[W.level_clash]
         mind.block[i, 0], mind.block[i, 1] = fixed, clashing
+        # Taking the cell widens or narrows the drop between the two.
+        step = min(above if above >= 0 else -above - 1, 2)
+        for ring in range(3):
+            relief = w[W.side_step + 3 * ring + step] if above <= DEPTH else 0.0
+            mind.relief[i, ring] = relief if above >= 0 else -relief
     for i in range(BOARD):
         mind.height[i], mind.top[i], mind.reach[i] = WALL, COVERED, 0
 
 
 @fast_math
 def _block(mind: Struct, base: np.uint64, flavor: np.uint8, other: int) -> np.float32:
-    above = base + U(mind.height[U(other)])
-    return mind.block[above, 0] + mind.block[above, 1] * mind.clash[flavor, mind.top[U(other)]]
+    """How much the column `other` is in the way of a cell of this flavor."""
+    above, clash = base + U(mind.height[U(other)]), mind.clash[flavor, mind.top[U(other)]]
+    return np.float32(mind.block[above, 0] + mind.block[above, 1] * clash)
 
 
 @fast_math
@@ -94,7 +62,7 @@ def reach(mind: Struct, i: int) -> float:
     c = _ONE / (_ONE + south + west + _block(mind, base, flavor, i + ROW - 1))
     d = _ONE / (_ONE + south + east + _block(mind, base, flavor, i + ROW + 1))
     best = max(max(a, b), max(c, d))
-    return float(best + mind.weights.spare * (a + b + c + d - best))
+    return float(best + mind.weights[W.spare] * (a + b + c + d - best))
 
 
 @fast_math
@@ -106,7 +74,7 @@ def look(mind: Struct, sight: Struct) -> None:
     low_x, high_x, low_y, high_y = LENGTH, -1, WIDTH, -1
     for x in range(LENGTH):
         for y in range(WIDTH):
-            i = U((x + 1) * ROW + y + 1)
+            i = U(ORIGIN + x * ROW + y)
             if mind.height[i] != sight.height[x, y]:
                 mind.height[i] = sight.height[x, y]
                 mind.top[i] = sight.top[x, y] if sight.height[x, y] else COVERED
@@ -115,7 +83,7 @@ def look(mind: Struct, sight: Struct) -> None:
             mind.showing[mind.top[i]] += 1
     for x in range(max(low_x - 3, 0), min(high_x + 3, LENGTH)):
         for y in range(max(low_y - 3, 0), min(high_y + 3, WIDTH)):
-            j = (x + 1) * ROW + y + 1
+            j = ORIGIN + x * ROW + y
             mind.known[j] = False
             if low_x - 1 <= x <= high_x + 1 and low_y - 1 <= y <= high_y + 1:
                 mind.reach[j] = reach(mind, j)
@@ -131,17 +99,21 @@ def look(mind: Struct, sight: Struct) -> None:
 
 @fast_math
 def weigh(mind: Struct, i: int) -> None:
-    """What the spoonful at `i` adds to the reach of all cells, and of those that it wants."""
+    """What the spoonful at `i` adds to the reach of all cells, and of those that are wanted."""
     keep_small()
     w = mind.weights
     for_all, for_me, level = 0.0, 0.0, 0
     low_x, high_x, low_y, high_y = 1, 0, 1, 0
+    # Take the cells off the board, measure, and put them back.
     for corner in range(4):
         if mind.takes[i, corner] != COVERED:
             j = i + CORNERS[corner]
             level = mind.height[j]
-            for_all += (1 - w.spent) * mind.reach[j]
+            for_all += (w[W.kept] + 1 - mind.stake[mind.top[j]]) * mind.reach[j]
             mind.height[j] -= 1
+            base = U(DEPTH - level)
+            for k in range(len(_AROUND)):
+                for_all += mind.relief[base + mind.height[U(j + _AROUND[k])], k >> 2]
             mind.top[j] = COVERED
             for_me += mind.reach[j] * mind.wanted[COVERED]
             low_x, high_x = min(low_x, corner >> 1), max(high_x, corner >> 1)
@@ -150,13 +122,13 @@ def weigh(mind: Struct, i: int) -> None:
         for y in range(low_y - 1, high_y + 2):
             j = i + x * ROW + y
             change = reach(mind, j) - mind.reach[U(j)]
-            for_all += change
+            for_all += change * mind.stake[mind.top[U(j)]]
             for_me += change * mind.wanted[mind.top[U(j)]]
     for corner in range(4):
         if mind.takes[i, corner] != COVERED:
             mind.height[i + CORNERS[corner]] += 1
             mind.top[i + CORNERS[corner]] = mind.takes[i, corner]
-    if level == 1:
-        for_all += w.floor * mind.cells[i]
-    mind.for_all[i], mind.for_me[i] = for_all + w.high * level * mind.cells[i], for_me
+    cells = mind.cells[i]
+    for_all += w[W.single + cells - 1] + cells * (w[W.high] * level + w[W.floor] * (level == 1))
+    mind.for_all[i], mind.for_me[i] = for_all, for_me
     mind.known[i] = True

@@ -1,0 +1,165 @@
+"""Measure the Ice Cream champion. Shares come with the half-width of their 95% interval.
+
+    python benchmarks/icecream_champion.py copies | range | greedy | ablations [--deals N]
+    python benchmarks/icecream_champion.py entries FOLDER --out DIR [--deals N]
+
+FOLDER holds the 2021 course entries, g1_player.py and the rest. Their games are slow, so they are
+kept in DIR, and a later run plays only those that are missing.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import icecream_champion_arena as arena
+import numpy as np
+
+import helpings
+from helpings.core import streams
+from helpings.core.game import Batch
+from helpings.icecream import ceiling, deal, rules
+from helpings.icecream.game import GAME
+from helpings.icecream.players.champion.trust import NETWORK
+from helpings.icecream.players.champion.weights import FITTED, W
+from helpings.icecream.shape import FLAVOR_COUNTS, MAX_MOVES
+
+SEED = 2021
+SIZES, FLAVORS = (2, 4, 8, 12), (3, 6, 12)
+COMPANY = ("g1", "g2", "g3", "g5", "g10")
+
+
+def share(games):
+    """The mean share over settings, from [..., deal, (gain, ceiling's gain)]."""
+    gains, spans = np.moveaxis(np.reshape(games, (-1, *np.shape(games)[-2:])), -1, 0)
+    shares = gains.sum(axis=1) / spans.sum(axis=1)
+    errors = (gains - shares[:, None] * spans) / spans.mean(axis=1, keepdims=True)
+    error = np.sqrt((errors.var(axis=1, ddof=1) / gains.shape[1]).sum()) / len(shares)
+    return f"{shares.mean():.3f} ± {1.96 * error:.3f}"
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def play(player, company, size, flavors, deals):
+    """Each deal's gain for seat 0 and its ceiling's; at a table of champions, for the family."""
+    setting, copies = GAME.setting(size, flavors=flavors), company == "champion"
+    seats = np.full((deals, size), GAME.builtin(company), np.int8)
+    seats[:, 0] = GAME.builtin(player)
+    records, lengths = np.zeros((deals, MAX_MOVES), np.int16), np.zeros(deals, np.int64)
+    batch = Batch(np.arange(deals), seats, np.full(deals, copies), records, lengths)
+    out = GAME.play_batch(setting, streams.keys(SEED, setting.spec), batch)
+    score, blind, best = out[:3].mean(axis=2) if copies else out[:3, :, 0]
+    return np.c_[score - blind, best - blind]
+
+
+def grid(player, company, deals, sizes=SIZES, flavors=FLAVORS):
+    return np.array([[play(player, company, p, f, deals) for f in flavors] for p in sizes])
+
+
+def among_copies(deals, sizes=SIZES, flavors=FLAVORS):
+    games = grid("champion", "champion", deals, sizes, flavors)
+    row("Size", *(f"{count} flavors" for count in flavors), "All")
+    for size, of_size in zip(sizes, games, strict=True):
+        row(size, *(share(one).split()[0] for one in of_size), share(of_size))
+    row("All", *(share(one).split()[0] for one in games.swapaxes(0, 1)), share(games))
+    start = time.process_time()
+    play("champion", "champion", 4, 12, 20)
+    print(f"{(time.process_time() - start) / 20:.3f} CPU-seconds a game of four champions")
+
+
+def compare(ours, theirs, other):
+    """Both are [size, flavors, deal, 2], for the same seat on the same deals."""
+    leads = ours - theirs * [1, 0]
+    row("Size", "champion", other, "Lead")
+    for i, size in enumerate(SIZES):
+        row(size, share(ours[i]), share(theirs[i]), share(leads[i]))
+    row("All", share(ours), share(theirs), share(leads))
+
+
+def among_entries(folder, out, deals):
+    """One seat among the entries, played by the champion and then by g1."""
+    out.mkdir(parents=True, exist_ok=True)
+    games = np.zeros((2, len(SIZES), 2, deals, 2))
+    for number, i, j, who in np.ndindex(deals, len(SIZES), 2, 2):
+        size, flavors, player = SIZES[i], (6, 12)[j], ("champion", "g1")[who]
+        setting, seat = GAME.setting(size, flavors=flavors), number % size
+        dealt = GAME.deal(setting, streams.keys(SEED, setting.spec), number)
+        file = out / f"{player}-size{size}-flavors{flavors}-deal{number}.json"
+        if not file.exists():
+            names = [COMPANY[(number + 2 * j + k) % len(COMPANY)] for k in range(size - 1)]
+            names.insert(seat, player)
+            seats = [n if n == "champion" else folder / f"{n}_player.py" for n in names]
+            result = helpings.play("icecream", seats, deal=dealt, seed=number, time_limit=10)
+            file.write_text(json.dumps(result.replay))
+        table, best = np.zeros(1, rules.TABLE)[0], np.empty(size)
+        deal.read(table, dealt)
+        ceiling.ceilings(table, np.zeros(1, ceiling.SPLIT)[0], False, best)
+        score = json.loads(file.read_text())["scores"][seat]
+        games[who, i, j, number] = np.array([score, best[seat]]) - ceiling.blind(size, flavors)
+    compare(*games, "g1")
+
+
+def without(*names):
+    fitted = FITTED.copy()
+    for name in names:
+        fitted[W[name]] = 0
+        fitted[W[name], 0] = -9 if W[name] < W.again else 0
+    return fitted
+
+
+def ablations(deals):
+    """Each part switched off in turn, with nothing fitted again."""
+    any_stage = FITTED.copy()
+    any_stage[:, 3:7] = 0
+    variants = {
+        "The champion": (FITTED, NETWORK, False),
+        "No prices": (without("giving", "plenty", "race", "rivals"), NETWORK, False),
+        "No belief": (without("telling"), NETWORK, False),
+        "No terrain": (without("terrain", "follow"), NETWORK, False),
+        "Passing blind to the surface": (without("within", "rival_first"), NETWORK, False),
+        "No opening or ending weights": (any_stage, NETWORK, False),
+        "Always trusting": (FITTED, arena.TRUSTING, False),
+        "Never trusting": (FITTED, arena.DOUBTING, False),
+        "Told everyone's points (not legal)": (FITTED, NETWORK, True),
+    }
+    row("Player", "Among copies", "Among strangers")
+    for name, (fitted, network, told) in variants.items():
+        # Among copies the doubt is fixed, so that a weakened family does not also fall out.
+        fixed = network if network is not NETWORK or name == "The champion" else arena.TRUSTING
+        games = np.zeros((2, len(SIZES), len(FLAVORS), deals, 2))
+        for alone, i, j, number in np.ndindex(games.shape[:-1]):
+            rng = np.random.default_rng([SEED, i, j, number])
+            seats = arena.among_strangers(SIZES[i], rng) if alone else arena.copies(SIZES[i])
+            start = arena.Position(SEED, FLAVORS[j], number, seats)
+            end = start.play(fitted, network if alone else fixed, told=told)
+            games[alone, i, j, number] = end.gain(), end.span
+        row(name, share(games[0]), share(games[1]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("what", choices=["copies", "range", "greedy", "ablations", "entries"])
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--out", type=Path)
+    parser.add_argument("--deals", type=int, default=20, help="for each setting")
+    args = parser.parse_args()
+    if args.what == "copies":
+        among_copies(args.deals)
+    elif args.what == "range":
+        among_copies(args.deals, (3, 5, 7, 16, 30, 61, 120), FLAVOR_COUNTS)
+    elif args.what == "greedy":
+        compare(
+            grid("champion", "greedy", args.deals), grid("greedy", "greedy", args.deals), "greedy"
+        )
+    elif args.what == "ablations":
+        ablations(args.deals)
+    elif args.folder and args.out:
+        among_entries(args.folder, args.out, args.deals)
+    else:
+        parser.error("entries needs a FOLDER and --out")
+
+
+if __name__ == "__main__":
+    main()
