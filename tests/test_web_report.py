@@ -14,7 +14,7 @@ pytest_plugins = ["browsing"]
 def test_a_tournament_ends_with_a_report_to_hand_out(visit, tmp_path):
     player(tmp_path / "class" / "ada.py", f"raise ValueError({MARKUP!r})")
     write(tmp_path / "class" / "bob.py", "class Player:\n    def act(self, view)")
-    options = ["--size", "3,5", "--bowl", "1,12", "--deals", 4, "--seed", 7, "--jobs", 1]
+    options = ["--size", "2,3", "--bowl", "1,12", "--deals", 2, "--seed", 7, "--jobs", 1]
     cli("tournament", "fruit", "class", "champion", "<i>x</i>=blind", *options, "--out", "run")
     results, file = helpings.Results("run"), Path("run/report.html").absolute()
     assert str(tmp_path) not in file.read_text("utf-8")

@@ -50,10 +50,10 @@ def test_a_replay_scrubbed_to_its_end_shows_the_recorded_scores(watch, game, siz
     page = watch(result.replay)
     assert Path("replay.html").stat().st_size < 500_000
     end = int(page.get_by_role("slider").get_attribute("max"))
+    page.keyboard.press("c")
     for move in (end // 3, end - 1, 0, end):
         scrub(page, max(move, 0))
-        for key in "vcv":
-            page.keyboard.press(key)
+        page.keyboard.press("v")  # so that each view draws some of them, and the truth the last
     assert scores(page) == pytest.approx(result.scores, abs=0.051)
     assert f"seat {np.argmax(result.scores)}" in page.locator(".final").inner_text()
 

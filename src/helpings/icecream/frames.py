@@ -30,7 +30,7 @@ def frames(table: Table, record: Record, coach: int) -> Json:
         "turns": [0, *(number + 1 for number, move in enumerate(moves) if "to" in move)],
         "moves": moves,
         "advice": advice,
-        "differs": np.array([a != b for a, b in zip(moves, advice, strict=True)]),
+        "differs": np.array([_effect(a) != _effect(b) for a, b in zip(moves, advice, strict=True)]),
         "own": own,
         "tenths": np.rint(10 * final),
     }
@@ -44,3 +44,8 @@ def _drawn(table: Table, move: Move) -> Json:
     mask = rules.spoon(table.sight["height"], x, y)
     cells = [(x + dx) * WIDTH + y + dy for bit, (dx, dy) in enumerate(CORNERS) if mask >> bit & 1]
     return {"at": x * WIDTH + y, "cells": cells}
+
+
+def _effect(drawn: Json) -> object:
+    """Two spoons that take the same cells are the same move."""
+    return drawn.get("cells", drawn.get("to"))

@@ -82,7 +82,7 @@ class Worths {
     const labelled = this.size <= BARS_LABELLED;
     write(
       this.title,
-      `Each bowl’s worth to ${whose}${labelled ? ", and the seat that kept it" : ""}`,
+      `Each bowl’s worth to ${whose}${labelled && whose !== "you" ? ", over the seat that kept it" : ""}`,
     );
     bowls.forEach(({ reached, keeper }, bowl) => {
       const [bar, value] = [this.bars[bowl], values[bowl]];

@@ -20,6 +20,14 @@ const worth = (bowl, points) => sum(bowl.map((pieces, fruit) => pieces * points[
 const together = (bowls) => FRUITS.map((_, fruit) => sum(bowls.map((bowl) => bowl[fruit])));
 const toCome = (left) => `${counted(left, "more bowl")} will come in this helping`;
 
+/** A bowl in words, the commonest fruit first. */
+function contents(bowl) {
+  const fruits = range(bowl.length).filter((fruit) => bowl[fruit]);
+  fruits.sort((a, b) => bowl[b] - bowl[a]);
+  const words = fruits.map((fruit) => `${figure(bowl[fruit])} × ${FRUITS[fruit][0]}`);
+  return html("span", { class: "contents" }, words.join(", "));
+}
+
 function replayScene(reel, { move, focus, truth, shown }) {
   const size = reel.players.length;
   const [mover, now = 2 * size] = [reel.seat[move], reel.bowl[move]];
@@ -44,7 +52,7 @@ function replayScene(reel, { move, focus, truth, shown }) {
     points: reel.points[focus],
     whose: `seat ${focus}`,
     keeps: shown && keeps,
-    deed: [keeps ? "keeps the bowl" : "passes the bowl on"],
+    deed: shown && [keeps ? "keeps the bowl" : "passes the bowl on", contents(reel.bowls[now])],
     advice: [keeps ? "pass it on" : "keep it"],
     aside: forced
       ? `It is the last to reach seat ${reel.keepers[now]}, who must keep it.`
@@ -83,7 +91,7 @@ function liveScene({ seat: you, size, points }, view) {
     bowls,
     points,
     whose: "you",
-    question: "Keep this bowl, or wait for a better one?",
+    question: ["Keep this bowl, or wait for a better one?", contents(view.bowl)],
     aside: `If you pass, ${toCome(view.left)}. You must keep the last.`,
     prompt: "",
     choices: [

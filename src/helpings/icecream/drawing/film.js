@@ -12,7 +12,7 @@ const FLAVORS = [
   ["#c23d62", "#fff"],
   ["#c5a0f5"],
   ["#b9de6c"],
-  ["#f6efe0"],
+  ["#35598f", "#fff"],
   ["#ffab63"],
   ["#74d6ec"],
   ["#f7a8e0"],
@@ -67,7 +67,7 @@ function replayScene(reel, { move, focus, truth, shown, coached }) {
     mover: reel.seat[move],
     order: reel.turns.slice(0, Math.min(turn + 1, turns)).map((start) => reel.seat[start]),
     played,
-    advised,
+    advised: reel.differs[move] ? advised : null,
     deed: played && words(played, "s"),
     advice: advised && words(advised, ""),
     aside: turn === turns ? "" : `Turn ${turn + 1} of ${turns}. ${seesAll ? "" : hidden}`,
@@ -101,8 +101,8 @@ function liveScene({ seat: you, size, points }, view) {
       return { at, cells: CORNERS.filter((_, bit) => (mask >> bit) & 1).map((step) => at + step) };
     },
     question: canScoop
-      ? `Your turn: room for ${counted(view.room, "more cell")}`
-      : "No more will fit: pass the tub on",
+      ? ["Your turn: room for ", counted(view.room, "more cell")]
+      : ["No more will fit: pass the tub on"],
     aside: `Turn ${turns.length}. Click to scoop, or use the arrow keys and Enter.`,
     prompt: "Pass the tub to",
     choices: view.eligible.map((seat) => ({

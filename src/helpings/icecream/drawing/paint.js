@@ -52,11 +52,6 @@ class Painter {
     const edge = Math.round(RIM * cell);
     pen.reset();
     pen.setTransform(cell, 0, 0, cell, edge, edge);
-    this.#box(-RIM, -RIM, ACROSS, DOWN, 0.6);
-    Object.assign(pen, { fillStyle: CARTON }).fill();
-    pen.save();
-    this.#box(0, 0, LENGTH, DOWN - 2 * RIM, 0.32);
-    pen.clip();
     pen.fillStyle = "#7d9ca1";
     pen.fillRect(0, 0, LENGTH, WIDTH);
     for (let y = 0; y < WIDTH; y++) {
@@ -66,13 +61,15 @@ class Painter {
         const down = y + Math.round(drop(level) * cell) / cell;
         pen.drawImage(this.#tile(top[column], level), x, down, 1, 1);
         pen.fillStyle = y < WIDTH - 1 ? GROUND[Math.max(level - 4, 0)] : CARTON;
-        pen.fillRect(x, down + 1, 1, 1); // its front, as far as the next row leaves it bare
+        pen.fillRect(x, down + 1, 1, 0.5); // its front, as far as the next row leaves it bare
         const wall = (x ? height[column - WIDTH] : DEPTH) - level;
         pen.fillStyle = "#1d161950";
         if (wall > 0) pen.fillRect(x, down, Math.min(0.03 + 0.04 * wall, 0.2), 1);
       }
     }
-    pen.restore();
+    this.#box(-RIM, -RIM, ACROSS, DOWN, 0);
+    pen.roundRect(0, 0, LENGTH, DOWN - 2 * RIM, 0.32);
+    Object.assign(pen, { fillStyle: CARTON }).fill("evenodd");
   }
 
   /** The spoon's square, with a ring on each cell that it takes. */

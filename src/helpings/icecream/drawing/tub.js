@@ -94,7 +94,7 @@ class Tub {
     if (scene.advised?.cells) painter.advice(scene, scene.advised);
     const [title, ...parts] = held ? this.#spoonful(held) : pointer ? this.#stack() : this.#key();
     write(this.probeTitle, title);
-    this.probe.replaceChildren(...parts);
+    redraw(this.probe, title + parts.map((part) => part.textContent), () => parts);
   }
 
   #spoonful({ at, cells }) {

@@ -3,7 +3,8 @@
 function sit(room, start) {
   const names = range(start.size, (seat) => (seat === start.seat ? "You" : `Seat ${seat}`));
   const [say, remark, choices] = [".say", ".remark", ".choices"].map((part) => $(part, room));
-  const stage = game.stage($(".stage", room), names, { answer });
+  const placeCards = names.map((name, seat) => (seat === start.seat ? name : ""));
+  const stage = game.stage($(".stage", room), placeCards, { answer });
   const seats = new Seats(room, names);
   let asked = null; // the number of the question that is open
   let offered = [];
@@ -35,7 +36,10 @@ function sit(room, start) {
     const scene = game.live(start, news.view);
     stage.show(scene);
     seats.show(scene, start.seat);
-    say.replaceChildren(scene.question);
+    seats.rows.forEach((row, seat) => {
+      row.hidden = seat === start.seat ? !seats.card.hidden : !scene.seat(seat).bowl;
+    });
+    say.replaceChildren(...scene.question);
     remark.replaceChildren(html("span", {}, scene.aside));
     offered = scene.choices;
     redraw(choices, JSON.stringify(offered), () => [scene.prompt, ...offered.map(button)]);

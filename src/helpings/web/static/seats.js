@@ -9,6 +9,7 @@ class Seats {
     this.card = $(".card", room);
     this.card.hidden = names.length <= ROOMY;
     this.list.classList.toggle("crowded", names.length > ROOMY);
+    this.list.style.setProperty("--seats", names.length);
     this.card.append(...this.#parts());
     this.rows = names.map((_, seat) => {
       const tools = pick ? { onclick: () => pick(seat) } : {};
@@ -53,27 +54,30 @@ class Seats {
     write(name, this.names[seat]);
     write(note, known.note);
     write(score, known.score === null ? "" : scored(known.score));
-    if (!withBowl) return;
-    redraw(bowl, `${known.bowl}/${known.points}`, () => this.#bowl(known));
+    if (withBowl) this.#fillBowl(bowl, known);
   }
 
   /** A bar for each kind in the bowl, favorite first where the tastes are known. */
-  #bowl({ bowl, points }) {
-    if (!bowl) return [];
-    const kinds = range(bowl.length);
+  #fillBowl(node, { bowl, points }) {
+    const kinds = range(bowl?.length ?? 0);
     if (points) kinds.sort((a, b) => points[b] - points[a]);
-    const most = Math.max(...bowl, 4);
-    return kinds.map((kind) => {
-      const { name, color } = game.kinds[kind];
-      const title = `${name}: ${bowl[kind]}${points ? `, at ${counted(points[kind], "point")}` : ""}`;
-      return html(
-        "span",
-        { title, style: `--full: ${bowl[kind] / most}; --color: ${color}` },
-        html("b", {}, bowl[kind] || ""),
-        html("i"),
-        chip(kind),
-        html("small", {}, points ? `×${points[kind]}` : "?"),
-      );
+    redraw(node, `${kinds}/${points}`, () =>
+      kinds.map((kind) =>
+        html(
+          "span",
+          { style: `--color: ${game.kinds[kind].color}` },
+          html("b"),
+          html("i"),
+          chip(kind),
+          html("small", {}, points ? `×${points[kind]}` : "?"),
+        ),
+      ),
+    );
+    const most = Math.max(...(bowl ?? []), 4);
+    kinds.forEach((kind, place) => {
+      const [count, bar] = node.children[place].children;
+      write(count, bowl[kind] || "");
+      bar.style.setProperty("--full", bowl[kind] / most);
     });
   }
 }

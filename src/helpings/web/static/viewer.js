@@ -123,7 +123,7 @@ class Viewer {
           ),
         ),
     );
-    lines.scrollTop = lines.lastChild?.offsetTop ?? 0;
+    if (said.length) lines.scrollTop = lines.lastChild.offsetTop;
   }
 
   #drawFinal(over, scene) {
