@@ -21,7 +21,7 @@ from helpings.icecream.players.champion.weights import ENDING, LARGE, TERMS, W
 from helpings.icecream.shape import CELLS, FLAVOR_COUNTS, TURNS
 
 SEED = 1000  # no reported figure uses it
-SIZES = (2, 3, 4, 4, 8, 8, 12, 12, 24)
+SIZES = (2, 3, 4, 4, 8, 8, 12, 12, 40)
 FLAVORS = (3, 4, 6, 6, 12, 12)
 
 # How far each weight is nudged. A star lets it vary with the flavors and the size as well.
@@ -49,11 +49,11 @@ NUDGES = {
 }
 # The term fitted, its deals, the pairs of games on each deal, and the step.
 STAGES = (
-    ("base", 300, 1, 2.0),
-    ("opening", 30, 3, 3.0),
-    ("ending", 30, 10, 5.0),
-    ("doubt", 1500, 1, 1.0),
-    ("doubt_pair", 2400, 1, 2.5),
+    ("base", 2200, 1, 2.5),
+    ("opening", 100, 3, 3.0),
+    ("ending", 100, 10, 5.0),
+    ("doubt", 2000, 1, 0.6),
+    ("doubt_pair", 1000, 1, 2.0),
 )
 
 
@@ -130,10 +130,13 @@ def watch_tables(fitted, games, rng):
         else:
             seats, weight = arena.among_misers(min(size, LARGE)), 0.4
         selfish = seats["kind"].any()
-        network = arena.DOUBTING if selfish and game % 2 else arena.TRUSTING
+        # Givers have fits of doubt too, so that the network learns to forgive a false alarm.
+        doubtful = game % 2 if selfish else game % 2 * 0.15
         position = arena.Position(SEED, flavors, game, seats, arena.MISER not in seats["kind"])
         mind = arena.new_minds(1)[0]
         for turn in (2, 3, 4, 6, 8, 11, 14, 18, 24, 32, 44, 60, 80, 100, 110, 116):
+            brief = selfish or turn < 40
+            network = arena.DOUBTING if brief and rng.random() < doubtful else arena.TRUSTING
             position = position.play(fitted, network, turn)
             sight = position.tables.copy()[0]["sight"]
             sight["seat"] = 0
@@ -145,7 +148,7 @@ def watch_tables(fitted, games, rng):
     return rows[:, :-2], rows[:, -2], rows[:, -1]
 
 
-def fit_network(signs, selfish, weight, rng, units=12, decay=0.3):
+def fit_network(signs, selfish, weight, rng, units=12, decay=2.0):
     """Weighted logistic regression through one layer of tanh units."""
     mean, spread = signs.mean(axis=0), signs.std(axis=0)
     mean[-1], spread[-1] = 0, 1  # the constant sign
@@ -163,7 +166,7 @@ def fit_network(signs, selfish, weight, rng, units=12, decay=0.3):
         return total + decay * flat @ flat, slope.ravel() + 2 * decay * flat
 
     start = rng.normal(0, 0.3, units * (signs.shape[1] + 1))
-    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 400})
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 300})
     network = found.x.reshape(units, -1)
     network[:, :-1] /= spread
     network[:, -2] -= network[:, :-1] @ mean
@@ -180,7 +183,7 @@ def main():
         print(f"Fitting the {term} terms.", flush=True)
         fitted = evolve(fitted, term, round(effort * deals), pairs, step, rng)
     print("Fitting the trust network.", flush=True)
-    network = fit_network(*watch_tables(fitted, round(effort * 1800), rng), rng)
+    network = fit_network(*watch_tables(fitted, round(effort * 6000), rng), rng)
 
     lines = [
         f'  "{weight.name}": {json.dumps({t: x for t, x in zip(TERMS, row, strict=True) if x})}'

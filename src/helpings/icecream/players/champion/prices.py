@@ -6,16 +6,20 @@ exp(points / heat) and discount is exp(-price / heat). Sinkhorn's rounds find th
 
 import math
 
+import numpy as np
+
 from helpings.core.kernels import Struct, fast_math
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.weights import W
 from helpings.icecream.shape import CELLS, HELPING
 
 _SOME = 0.05  # keeps the price of a finished flavor finite
+# Not plain numbers, for each of which Numba would compile `_clear` again.
+_MANY_ROUNDS, _FEW_ROUNDS = np.int64(12), np.int64(3)
 
 
 @fast_math
-def _clear(mind: Struct, sight: Struct, start: Struct, rounds: int) -> None:
+def _clear(mind: Struct, sight: Struct, start: Struct, rounds: np.int64) -> None:
     """Set `discount` and `price` so that demand meets `supply`."""
     keep_small()
     flavors = sight.flavors
@@ -69,7 +73,7 @@ def plan(mind: Struct, sight: Struct, points: Struct) -> None:
         for seat in range(sight.size + 1):
             taste = points[flavor] if seat == sight.seat else mind.taste[seat, flavor]
             mind.liking[seat, flavor] = math.exp((taste - sight.flavors) / w[W.heat])
-    _clear(mind, sight, mind.public, 12)
+    _clear(mind, sight, mind.public, _MANY_ROUNDS)
     for flavor in range(sight.flavors):
         mind.private[flavor] = mind.discount[flavor]
         # The selfish do not heed prices, so what they like and eat counts directly too.
@@ -94,7 +98,7 @@ def appraise(mind: Struct, sight: Struct, points: Struct) -> None:
         glut = w[W.glut] * left / CELLS * mind.showing[flavor]
         mind.supply[flavor] = mind.left[flavor] - sight.took[sight.turn, flavor] + _SOME + glut
     mind.need[sight.seat] -= HELPING - sight.room
-    _clear(mind, sight, mind.private, 3)
+    _clear(mind, sight, mind.private, _FEW_ROUNDS)
     mind.need[sight.seat] += HELPING - sight.room
     for flavor in range(sight.flavors):
         mind.value[flavor] = points[flavor] - w[W.giving] * mind.price[flavor] + mind.lure[flavor]

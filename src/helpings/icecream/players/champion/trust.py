@@ -2,8 +2,8 @@
 
 Those who give way fill their bowls with their best buys at the posted prices, and so the flavors
 run down evenly. The selfish skim the last cells of whatever is dear and make do with a mixture,
-while the flavors that nobody likes pile up on the surface. How much of each is normal depends on the table, so
-a small fitted network weighs the signs.
+while the flavors that nobody likes pile up on the surface. How much of each is normal depends
+on the table, so a small fitted network weighs the signs.
 """
 
 import json
