@@ -67,6 +67,22 @@ def play_class(game: str, count: int) -> int:
     return timed(lambda count: len([helpings.play(game, lineup) for _ in range(count)]), count)
 
 
+def vector(game: str, company: str, count: int) -> None:
+    """Every seat's moves in 1,024 environments, with the learner acting at random, untimed."""
+    envs, rng = helpings.rl.vector_env(game, 1024, company=company), np.random.default_rng(0)
+    _, info = envs.reset(seed=0)
+    before, seconds = 0, 0.0
+    for step in range(400 + count):
+        if step == 400:  # by now games have ended, so everything is compiled
+            before, seconds = envs.moves, 0.0
+        masks = info["action_mask"]
+        actions = (masks * (1 + rng.random(masks.shape, np.float32))).argmax(axis=1)
+        began = time.perf_counter()
+        *_, info = envs.step(actions)
+        seconds += time.perf_counter() - began
+    print(envs.moves - before, seconds)
+
+
 def timed(work, count: int) -> int:
     work(1)
     began = time.perf_counter()

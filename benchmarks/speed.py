@@ -92,6 +92,8 @@ def cases(given: argparse.Namespace) -> list[Case]:
         ),
         Case("Python class, fruit", f"{INSIDE} play_class fruit 300"),
         Case("Python class, icecream", f"{INSIDE} play_class icecream 3"),
+        Case("vector fruit, decisions", f"{INSIDE} vector fruit threshold 3000"),
+        Case("vector icecream, moves", f"{INSIDE} vector icecream random 1000"),
         tournament("100 diners", "fruit threshold --size 100", 20_000),
         tournament("1,000 diners", "fruit threshold --size 1000", 1_000, beside="100 diners"),
         tournament("1,000 pieces", f"{fruit} --bowl 1000", 20_000),

@@ -120,7 +120,7 @@ def test_debug_has_no_limit_and_stops_at_breakpoints(tmp_path):
 def test_no_process_or_temporary_file_outlives_the_run(ending, jobs, tmp_path, monkeypatch):
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    write(tmp_path / "spin.sh", "touch started; sleep 999 & while :; do :; done")
+    write(tmp_path / "spin.sh", "(sleep 999 & echo $! > pid); mv pid started; while :; do :; done")
     arguments = [
         "tournament",
         "fruit",
@@ -133,6 +133,7 @@ def test_no_process_or_temporary_file_outlives_the_run(ending, jobs, tmp_path, m
     run = subprocess.Popen([*HELPINGS, *arguments], stderr=subprocess.DEVNULL)
     wait_for(lambda: len(list(tmp_path.glob("tmp/**/started"))) == jobs)
     family = psutil.Process(run.pid).children(recursive=True)
+    family += [psutil.Process(int(path.read_text())) for path in tmp_path.glob("tmp/**/started")]
     run.send_signal(ending)
     run.wait()
 

@@ -34,7 +34,7 @@ def test_play_prints_one_object_and_its_replay_serves_as_a_deal(tmp_path):
 def test_a_rare_fault_is_not_buried_and_cannot_drive_the_terminal(tmp_path):
     act = "if len(view.history) == 50: raise OSError('\\x1b[2J[bold]')\nreturn None"
     shown = cli("play", "icecream", player(tmp_path / "p.py", act)).stdout
-    assert "malformed, 119 times" in shown and "crash (p.py:7), once" in shown
+    assert "malformed (NoneType), 119 times" in shown and "crash (p.py:7), once" in shown
     assert "\x1b" not in shown and "[bold]" in shown
 
 
@@ -63,6 +63,7 @@ def test_players_lists_the_built_ins():
         ("play chess blind", "fruit, icecream"),
         ("play fruit treshold", "Did you mean 'threshold'"),
         ("play fruit nowhere.py", "no file or folder 'nowhere.py'"),
+        ("play fruit ~nobody-here/bot.py", "no file or folder"),
         ("play fruit cmd:no-such-program", "no such program"),
         ("play icecream greedy --flavors 7", "2, 3, 4, 5, 6, 8, 9, 10, 12"),
         ("play fruit blind --flavors 3", "bowl, market"),

@@ -65,6 +65,8 @@ def test_a_market_of_one_fruit(text):
         ("mango,1\nkiwi,2", "Unknown fruit 'mango'"),
         ("fruit,weight\nmango,1\nkiwi,2", "Unknown fruit 'mango'"),
         ("mango,1,ripe\nkiwi,2,dear", "mango"),
+        ("0,5\n" * 6, "6 weights"),
+        ("Aples,3,0.75\nkiwi,1", "Aples"),
         ("mango 1\nkiwi 2", "mango"),
         ("mango,kiwi\n1,2", "Unknown fruit 'mango'"),
         ("mango,kiwi,figs\n1,2,3", "Unknown fruit 'mango'"),

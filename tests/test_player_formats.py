@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import FIXTURES, ROOT, cli, player, write
@@ -57,6 +58,18 @@ def test_a_package_has_its_modules_and_data(entry, debug, tmp_path):
     result = helpings.play("fruit", ["team", "team"], seed=1, debug=debug)
     assert (result.players, result.faults) == (["team", "team"], [])
     assert result.scores == helpings.play("fruit", ["blind"] * 2, seed=1).scores
+
+
+def test_debug_gives_each_package_its_own_helpers_data_and_hashing(tmp_path):
+    for team in "ab":
+        write(tmp_path / team / "utils.py", f"NAME = {team!r}")
+        write(tmp_path / team / "data.txt", team)
+        act = "self.seat.log(utils.NAME, open('data.txt', 'r+').read(), hash('x')); return True"
+        player(tmp_path / team / "player.py", act, top="import utils")
+    for name, debug in (("hosted", []), ("here", ["--debug"])):
+        cli("play", "fruit", "a", "b", "--seed", 1, "--replay", name, *debug)
+    hosted, here = (json.loads((tmp_path / name).read_text()) for name in ("hosted", "here"))
+    assert hosted == here and [entry["text"][:3] for entry in here["logs"]] == ["a a", "b b"]
 
 
 def test_a_file_plays_alike_hosted_debugged_and_in_an_odd_path(tmp_path):
@@ -128,7 +141,7 @@ def test_java_statics_are_fresh_in_a_jvm_that_is_kept(tmp_path):
     [
         ("return bowl[99] > 0;", "crash", "Player.java:16"),
         ("while (true) {}", "timeout", ""),
-        ("System.exit(0); return true;", "died", ""),
+        ("System.exit(0); return true;", "died", "status 0"),
     ],
 )
 def test_a_broken_java_player(body, kind, place, tmp_path):
@@ -150,7 +163,8 @@ def test_a_missing_jdk_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_the_javascript_example_plays_as_threshold_does():
-    shutil.copy(ROOT / "examples/node/threshold.js", "bot.js")
+    shutil.copy(ROOT / "examples/node/threshold.js", "brain.js")
+    Path("bot.js").write_text('require("./brain");')
     ours = helpings.play("fruit", ["cmd:node bot.js"] * 2 + ["blind"] * 5, seed=2)
     builtin = helpings.play("fruit", ["threshold"] * 2 + ["blind"] * 5, seed=2)
     assert (ours.scores, ours.faults, ours.players[0]) == (builtin.scores, [], "bot")
@@ -206,8 +220,16 @@ def test_a_folder_of_submissions(tmp_path, caplog):
     player(tmp_path / "class/team/player.py", "return False")
     write(tmp_path / "class/typo.py", "class Player\n")
     write(tmp_path / "class/._ada.py", "\0")
+    write(tmp_path / "class/misspelt.py", "class Bot:\n  def Act(self, view): return True")
+    player(tmp_path / "class/nested/src/player.py", "return False")
+    caplog.set_level("INFO", "helpings")
     results = helpings.tournament("fruit", ["class", "blind"], size=3, deals=2, jobs=1)
     assert [entry.name for entry in results.plan.players] == ["ada", "bo", "team", "blind"]
-    assert list(results.plan.unplayable) == ["typo"] and results.faults == []
+    assert (
+        list(results.plan.unplayable) == ["misspelt.py", "nested", "typo"] and results.faults == []
+    )
     assert "SyntaxError" in results.plan.unplayable["typo"]
-    assert "No player in: notes.py." in caplog.messages
+    assert (
+        "class: 6 submissions; imported as helpers: shared.py; no player in: notes.py."
+        in caplog.messages
+    )

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 
+import pandas
 import pytest
 from conftest import HELPINGS, cli, linux_only, player, rows, wait_for, write
 
@@ -102,6 +103,7 @@ def test_only_missing_games_are_played_when_the_field_changes(tmp_path):
     enter("c", 2)
     second = run()
     assert [log in first for log in second] == ["c" not in table for table in second.values()]
+    assert len(pandas.read_parquet("out/superseded")) == len(first.keys() - second.keys())
     run("fresh")
     assert rows("out") == rows("fresh")
     enter("a", 2)

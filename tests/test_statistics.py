@@ -37,10 +37,9 @@ def test_intervals_cover_the_truth_95_times_in_100(deals, weights):
 @pytest.mark.parametrize(
     "draw",
     [
-        lambda rng: rng.normal(size=3000),
-        lambda rng: rng.standard_t(2, size=3000),
-        lambda rng: rng.normal(size=3000) * (rng.random(3000) < 0.1),
-        lambda rng: rng.gamma(4, size=3000) - 4,  # equally good, but in different ways
+        lambda rng: rng.uniform(-1, 1, 2000),
+        lambda rng: rng.normal(0, 0.1, 2000),
+        lambda rng: np.where(rng.random(2000) < 0.02, -0.98, 0.02),  # ahead, but for rare crashes
     ],
 )
 def test_equal_players_are_called_different_at_most_5_times_in_100(draw):
@@ -51,13 +50,18 @@ def test_equal_players_are_called_different_at_most_5_times_in_100(draw):
 def test_compare_names_the_better_player_whichever_comes_first():
     for pair in (("blind", "threshold"), ("threshold", "blind")):
         found = cli_json("compare", "fruit", *pair, "--seed", 1)
-        assert found["better"] == "threshold" and found["games"] < 1000
+        assert (
+            found["better"] == "threshold"
+            and found["games"] < 1000
+            and found["low"] * found["high"] > 0
+        )
     assert "greedy is better than random" in cli("compare", "icecream", "random", "greedy").stdout
 
 
 def test_compare_ends_for_identical_players(tmp_path):
     found = helpings.compare("fruit", player(tmp_path / "p.py", "return True"), "blind", size=2)
-    assert (found.better, found.reason, found.games) == (None, "identical", 200)
+    assert (found.better, found.reason, found.games) == (None, "identical", 400)
+    assert helpings.compare("icecream", "greedy", "greedy").reason == "identical"
 
 
 def test_compare_ends_at_its_budget():

@@ -98,6 +98,25 @@ def test_icecream_shows_what_a_player_takes_and_gives():
     assert greedy["tablemates_gain"] == pytest.approx(-random["tablemates_gain"]) != 0
 
 
+def test_tablemates_gain_nothing_from_players_who_always_sit_together():
+    standings = helpings.tournament("icecream", ["greedy", "random"], size=4, deals=2).standings()
+    assert [row["tablemates_gain"] for row in standings] == pytest.approx([0, 0], abs=1e-6)
+
+
+def test_a_market_given_twice_adds_no_certainty():
+    once, twice = (
+        helpings.tournament("fruit", ["threshold"], market=market, deals=300, seed=1).standings()[0]
+        for market in ([1] * 12, ["uniform", [1] * 12])
+    )
+    assert twice["low"] == pytest.approx(once["low"], abs=1e-4)
+
+
+def test_company_with_a_ranked_players_name_keeps_its_own_faults(tmp_path):
+    good, bad = player(tmp_path / "a/bot.py", "return True"), player(tmp_path / "b/bot.py", "pass")
+    results = helpings.tournament("fruit", [good], company=[bad], size=2, deals=1, jobs=1)
+    assert [group.player for group in results.faults] == ["bot (company)"]
+
+
 def test_icecream_sizes_leave_someone_out_unless_asked(caplog):
     players = [f"p{i}=random" for i in range(5)]
     assert [s.size for s in helpings.tournament("icecream", players, deals=1).plan.settings] == [

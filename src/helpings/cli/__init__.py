@@ -7,6 +7,7 @@ import atexit
 import bdb
 import gc
 import logging
+import os
 import sys
 
 import typer
@@ -27,6 +28,14 @@ for module in (tournaments, one_game, students, results, pages):
 
 
 def main() -> None:
+    debugging = "--debug" in sys.argv or sys.argv[1:2] == ["debug"]
+    if debugging and os.name == "posix" and os.environ.get("PYTHONHASHSEED") != "0":
+        # Players will run in this process, so its sets must be ordered as a hosted player's are.
+        os.execve(
+            sys.executable,
+            [sys.executable, *sys.orig_argv[1:]],
+            os.environ | {"PYTHONHASHSEED": "0"},
+        )
     # Importing Numba makes many objects that never die. Collecting among them, at the start
     # and at the exit, would slow every short command.
     gc.set_threshold(200_000)

@@ -51,6 +51,7 @@ def _cells(row: dict[str, Any], by: list[str], timed: bool) -> dict[str, str]:
     }
     if "individual" in row:
         cells["own"] = f"{row['individual']:,.0f}"
+    if "tablemates_gain" in row:
         cells["mates gain"] = f"{row['tablemates_gain']:+z,.0f}"
     cells |= {"games": f"{row['games']:,}", "faults": f"{row['faults']:,}"}
     return cells | ({"a move": screen.duration(row["seconds_a_move"])} if timed else {})

@@ -145,11 +145,11 @@ def compare(
         screen.say_json(found)
         return
     first, second = found.players[:: -1 if found.difference < 0 else 1]
-    margin = "" if found.margin is None else f" ± {found.margin:.3g} (95%)"
-    lead = f"{abs(found.difference):.3g}{margin} points a game"
+    low, high = (-found.high, -found.low) if found.difference < 0 else (found.low, found.high)
+    lead = f"{abs(found.difference):,.2f} points a game (95% interval {low:,.2f} to {high:,.2f})"
     sentences = {
         "decided": f"{first} is better than {second}, by {lead}.",
-        "identical": f"{first} and {second} scored the same on every deal.",
+        "identical": f"{first} and {second} play alike: neither is better.",
         "budget": f"Too close to call: {first} leads {second} by {lead}. Try a larger --budget.",
     }
     screen.say(f"{sentences[found.reason]}\n{found.games:,} games, seed {found.seed}.")

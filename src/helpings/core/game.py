@@ -96,6 +96,7 @@ class Game:
     table: Callable[[Any, NDArray[np.uint64], int], Table]  # (deal to check, keys, number)
     read_record: Callable[[Json], Record]  # from a replay
     longest_record: Callable[[int], int]  # (size)
+    score_range: Callable[[Setting], float]  # no two scores of a seat can differ by more
     play_batch: Callable[[Setting, NDArray[np.uint64], Batch], NDArray[np.float64]]
 
     @property
@@ -125,6 +126,10 @@ class Game:
             if settings.setdefault(str(setting.labels), setting) != setting:
                 raise UsageError(f"Two settings share the name {setting.labels}. Rename one.")
         return list(settings.values())
+
+    def dealt(self, setting: Setting, keys: NDArray[np.uint64], number: int) -> Table:
+        """A table with one of a setting's deals on it, before its first move."""
+        return self.table(self.deal(setting, keys, number), keys, number)
 
     def builtin(self, name: str) -> int:
         if name not in self.builtins:

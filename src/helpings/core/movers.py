@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from helpings.core.errors import Foul, storable
-from helpings.core.game import Move, Table
-from helpings.core.pupil import Pupil
+from helpings.core.game import Json, Move, Table
 
 
 class BuiltinMover:
@@ -27,25 +26,28 @@ class BuiltinMover:
 
 
 class LocalMover:
-    """A Python player with no guard and no limit: a class, or a file under the debugger."""
+    """A Python player with no guard and no limit: a class, or a file under the debugger.
 
-    def __init__(self, make: Callable[[Callable[[str], Any]], Pupil]) -> None:
+    `make` takes a function that writes to the seat's log, and builds what answers its messages.
+    """
+
+    def __init__(self, make: Callable[[Callable[[str], Any]], Callable[[Json], Move]]) -> None:
         self.seconds, self.out = 0.0, False
         self._make = make
-        self._pupil: Pupil | None = None
+        self._answer: Callable[[Json], Move] | None = None
         self._told = 0
         self._lines: list[str] = []
 
     def move(self, table: Table) -> Move:
         message, self._told = table.message(self._told)
         try:
-            self._pupil = self._pupil or self._make(self._lines.append)
+            self._answer = self._answer or self._make(self._lines.append)
         except Foul:
             self.out = True
             raise
         began = time.thread_time()
         try:
-            return self._pupil.move(message)
+            return self._answer(message)
         finally:
             self.seconds = time.thread_time() - began
 

@@ -37,4 +37,4 @@ class Adapter:
         if isinstance(keep, bool | np.bool_):
             return bool(keep)
         expected = "True to keep the bowl or False to pass it"
-        raise Foul("malformed", f"Expected {expected}, not {brief(keep)}.")
+        raise Foul("malformed", f"Expected {expected}, not {brief(keep)}.", type(keep).__name__)

@@ -30,5 +30,6 @@ GAME = Game(
     table=table.Table,
     read_record=table.read_record,
     longest_record=lambda size: 2 * size,
+    score_range=lambda setting: 2 * setting.spec[1] * (shape.FRUITS - 1),
     play_batch=loop.play_batch,
 )

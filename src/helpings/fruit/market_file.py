@@ -47,9 +47,10 @@ def _rows(text: str) -> list[list[str]]:
     lines = [line for line in text.splitlines() if not line.startswith(("# ", "sep="))]
     data = [line.strip() for line in lines if re.search(r"\d", line)]
     last = data[-1] if data else ""
-    # Twelve lines such as 0,25 are one column with decimal commas, unless they are numbered.
+    # Lines such as 0,25 are one column with decimal commas, unless they are numbered.
     wholes = [int(line.split(",")[0]) for line in data if re.fullmatch(r"-?\d{1,9}(,\d+)?%?", line)]
-    one_column = len(wholes) == FRUITS and wholes != [*range(wholes[0], wholes[0] + FRUITS)]
+    numbered = wholes in ([*range(FRUITS)], [*range(1, FRUITS + 1)])
+    one_column = len(wholes) > 2 and not numbered
     delimiter = next((mark for mark in ";\t|" if mark in last), ";" if one_column else ",")
     if delimiter == "," and re.search(r"[^, ] +[^, ]", last) and not re.search("[a-z],", last):
         rows = [line.split() for line in lines]
@@ -82,9 +83,9 @@ def _down(rows: list[list[str]]) -> list[float]:
     pairs = []
     for row in rows:
         cells = [cell for cell in row if cell]
-        if len(cells) > 2:  # the rest may be notes
-            cells = [cell for cell in cells if _is_fruit(cell) or _is_number(cell)] or cells
-        if len(cells) > 2 or (len(cells) < 2 < sum(map(bool, row))):
+        if len(cells) > 2 and sum(map(_is_fruit, cells)) == sum(map(_is_number, cells)) == 1:
+            cells = [cell for cell in cells if _is_fruit(cell) or _is_number(cell)]  # not its notes
+        if len(cells) > 2:
             raise UsageError(f"Expected a fruit and one weight, not {', '.join(row)!r}.")
         name, weight, *_ = *sorted(cells, key=_is_number), ""
         pairs.append((name, weight))
@@ -98,7 +99,7 @@ def _named(pairs: list[tuple[str, str]]) -> list[float]:
 
 
 def _is_pair(row: list[str]) -> bool:
-    return sum(map(_is_number, row)) == 1 and sum(map(bool, row)) > 1
+    return 0 < sum(map(_is_number, row)) < sum(map(bool, row))
 
 
 def _is_fruit(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """Markets by name, inline or in a file."""
 
+import csv
 import math
 import numbers
 import os
@@ -39,7 +40,7 @@ def resolve(market: Any) -> tuple[str, list[float]]:
         elif isinstance(weights, Mapping):
             weights = market_file.by_name(weights.items())
         return name, _normalised(weights)
-    except UsageError as error:
+    except (UsageError, csv.Error) as error:
         raise UsageError(f"Market {name!r}: {error}") from None
 
 

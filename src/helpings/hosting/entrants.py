@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from helpings.core.errors import UsageError, unknown
+from helpings.core.errors import UsageError, storable, unknown
 from helpings.core.game import Game, Json
 from helpings.core.movers import LocalMover
 from helpings.core.pupil import Pupil
@@ -61,7 +61,7 @@ def path_of(game: Game, player: Player) -> Path | None:
     """The file or folder that a PLAYER names, if it names one."""
     player = split_label(player)[1]
     if isinstance(player, str | os.PathLike) and player not in game.builtins:
-        path = Path(player).expanduser()
+        path = os.path.expanduser(player)
         if str(player) and os.path.exists(path):  # unlike Path, takes any length
             return Path(os.path.abspath(path))  # not resolved: a link keeps its own name
     return None
@@ -83,6 +83,8 @@ def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
         if isinstance(player, str) and player.startswith("cmd:"):
             return _command(player.removeprefix("cmd:"), rivals)
         if path := path_of(game, player):
+            if storable(str(path)) != str(path):
+                raise UsageError(f"The name {storable(str(path))} is not UTF-8. Rename it.")
             return _folder(game, path) if path.is_dir() else _file(path, rivals)
     except OSError as error:
         raise UsageError(f"Cannot read {error.filename}: {error.strerror}.") from None
@@ -100,7 +102,7 @@ def _class(game: Game, player: type) -> Entrant:
     home = getattr(inspect.getmodule(player), "__file__", None) or ""
 
     def seat(start: Json) -> Mover:
-        return LocalMover(lambda write: Pupil(game.package, player, start, write, home, False))
+        return LocalMover(lambda write: Pupil(game.package, player, start, write, home, False).move)
 
     # A class can depend on anything in the caller's memory, so its games are never reused.
     return Entrant(player.__name__, "local", player.__name__, secrets.token_hex(8), seat=seat)
@@ -135,19 +137,32 @@ def _folder(game: Game, folder: Path) -> Entrant:
     return Entrant(folder.name, kind, str(folder), _digest(files, entry), str(folder), files, entry)
 
 
-def _command(command: str, rivals: Collection[Path]) -> Entrant:
-    """Its own code is whatever files and folders its words name, the interpreter aside."""
+def split_command(command: str) -> list[str]:
     try:
-        words = shlex.split(command if os.name == "posix" else command.replace("\\", "/"))
+        return shlex.split(command if os.name == "posix" else command.replace("\\", "/"))
     except ValueError as error:
         raise UsageError(f"Cannot read the command {command!r}: {error}.") from None
+
+
+def _is_installed(word: str) -> bool:
+    """Whether a path names an interpreter, such as /usr/bin/perl or .venv/bin/python."""
+    folder = Path(word).parent
+    elsewhere = folder.is_absolute() or (folder.parent / "pyvenv.cfg").exists()
+    return (
+        folder.name in ("bin", "Scripts") and elsewhere and not _SCRIPT.fullmatch(Path(word).name)
+    )
+
+
+def _command(command: str, rivals: Collection[Path]) -> Entrant:
+    """Its own code is whatever files and folders its words name, the interpreter aside."""
+    words = split_command(command)
     if not words or not (program := shutil.which(words[0])):
         raise UsageError(f"Cannot run cmd:{command}: there is no such program.")
     own = {}
     for i, word in enumerate(words):
         if (os.path.isfile(word) or os.path.isdir(word)) and (i or "/" in word):
             words[i] = os.path.abspath(word)
-            if Path(words[i]).parent.name not in ("bin", "Scripts") or not os.access(word, os.X_OK):
+            if not _is_installed(word):
                 own[i] = Path(words[i])
         elif i and _SCRIPT.fullmatch(word):
             raise UsageError(f"Cannot run cmd:{command}: there is no file {word!r}.")

@@ -51,8 +51,10 @@ class Host:
         return line
 
     def _furnish(self, scratch: Path) -> None:
+        """Small files are copied, so that a player can rewrite its own log or cache."""
         for path in self._data:
-            if os.name == "posix":
+            small = path.is_file() and path.stat().st_size < 2**18 and not self._recipe.reusable
+            if os.name == "posix" and not small:
                 (scratch / path.name).symlink_to(path)
             else:
                 (shutil.copytree if path.is_dir() else shutil.copy)(path, scratch / path.name)
@@ -90,7 +92,8 @@ class Host:
         how = f"exited with status {status}"
         if status < 0:
             how = f"was ended by signal {-status} ({signal.strsignal(-status)})"
-        message = message or f"Its process {how} instead of answering."
+        if not message:
+            message, place = f"Its process {how} instead of answering.", f"status {status}"
         return self.tidied(Foul(broken.kind, message, place, trace))
 
     def tidy(self, text: str) -> str:

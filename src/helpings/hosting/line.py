@@ -71,8 +71,8 @@ class Line:
                     now - began > patience
                     and now - began - self._meter.queued() + queued > patience
                 ):
-                    message = f"No answer after {patience:g} s. Is it asleep, or waiting for input?"
-                    raise Broken("timeout", message)
+                    doubt = "Is it asleep, or is its output not flushed?"
+                    raise Broken("timeout", f"No answer after {patience:g} s. {doubt}")
         if self._id == 0:
             self._count_processes()
         self._check_time(limit)

@@ -20,8 +20,8 @@ def load(package: str, folder: Path, entry: Sequence[str], seed: int) -> type:
     """Run the entry files afresh as one package, so that relative imports work too."""
     random.seed(seed)
     np.random.seed(seed)
-    if str(folder) not in sys.path:
-        sys.path[:] = [str(folder), *sys.path, str(folder.parent)]
+    rest = [path for path in sys.path if path != str(folder)]
+    sys.path[:] = dict.fromkeys([str(folder), *rest, str(folder.parent)])
     name = f"_player{next(_copies)}"
     module = sys.modules[name] = ModuleType(name)
     module.__path__ = [str(folder)]

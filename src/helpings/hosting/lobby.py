@@ -1,5 +1,6 @@
 """Seats any kind of entrant at a table, and keeps hosted ones warm between games."""
 
+import contextlib
 import logging
 import math
 import sys
@@ -12,17 +13,22 @@ import loky
 
 from helpings.core import streams
 from helpings.core.errors import Foul, UsageError
-from helpings.core.game import Game, Json, Table
+from helpings.core.game import Game, Json, Move, Table
 from helpings.core.movers import BuiltinMover, LocalMover
 from helpings.core.pupil import Pupil
 from helpings.core.referee import Mover, Notes, referee
-from helpings.hosting import launch
+from helpings.hosting import launch, runtimes
 from helpings.hosting.entrants import Entrant
 from helpings.hosting.host import Host, HostedMover
 from helpings.hosting.limits import Limits
 from helpings.hosting.loading import load
 
 PROTOCOL = 1
+
+
+def _at_home(entrant: Entrant) -> contextlib.AbstractContextManager[None]:
+    """Under the debugger, a package still finds its data files by relative paths."""
+    return contextlib.chdir(entrant.folder if entrant.folder == entrant.source else ".")
 
 
 class Lobby:
@@ -82,13 +88,22 @@ class Lobby:
                 if name.split(".")[0] in siblings:
                     del sys.modules[name]
 
-    def _debugged(self, entrant: Entrant, start: Json, write: Callable[[str], Any]) -> Pupil:
+    def _debugged(
+        self, entrant: Entrant, start: Json, write: Callable[[str], Any]
+    ) -> Callable[[Json], Move]:
         def echo(text: str) -> None:
             write(text)
             sys.stderr.write(text)
 
-        player = self._load_here(entrant, start["seed"])
-        return Pupil(self.game.package, player, start, echo, entrant.folder, True)
+        with _at_home(entrant):
+            player = self._load_here(entrant, start["seed"])
+            pupil = Pupil(self.game.package, player, start, echo, entrant.folder, True)
+
+        def move(message: Json) -> Move:
+            with _at_home(entrant):
+                return pupil.move(message)
+
+        return move
 
     def vet(self, entrants: Sequence[Entrant]) -> list[str | None]:
         """For each entrant, why it does not load, if it does not."""
@@ -98,6 +113,8 @@ class Lobby:
             logging.getLogger("helpings").warning(
                 "Not enforced on this system: players can reach %s.", ", ".join(gaps)
             )
+        if any(entrant.kind == "java" for entrant in entrants):
+            runtimes.find_javac()  # the machine's fault, so no reason to leave an entry out
         with ThreadPoolExecutor(loky.cpu_count()) as pool:
             each = map if self.debug else pool.map
             reasons = dict(zip(hosted, each(self._vet, hosted.values()), strict=True))
@@ -106,7 +123,8 @@ class Lobby:
     def _vet(self, entrant: Entrant) -> str | None:
         try:
             if self.debug and entrant.kind == "python":
-                self._load_here(entrant, 0)
+                with _at_home(entrant):
+                    self._load_here(entrant, 0)
             elif entrant.kind != "command":
                 mover = HostedMover(self._host(entrant), {"type": "load", "seed": 0})
                 try:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from helpings.core.errors import UsageError
+from helpings.core.errors import UsageError, storable
 from helpings.core.game import Game
 from helpings.hosting import sources
 from helpings.hosting.entrants import Entrant, Player, find, path_of, split_label
@@ -49,9 +49,10 @@ def entered(
         except UsageError as error:
             if not submitted:
                 raise
-            unplayable[Path(str(player)).name] = str(error)
-    for player in players:
-        _mention_leftovers(path_of(game, player), rivals, [entrant for entrant, _ in found])
+            unplayable[storable(Path(str(player)).name)] = str(error)
+    for folder in filter(None, (path_of(game, player) for player in players)):
+        if folder.resolve() not in rivals:
+            unplayable |= _leftovers(folder, rivals, [entrant for entrant, _ in found])
     everyone = named([entrant for entrant, _ in found])
     entrants = []
     for entrant, (_, submitted), reason in zip(everyone, found, lobby.vet(everyone), strict=True):
@@ -61,20 +62,30 @@ def entered(
             unplayable[entrant.name] = reason
         else:
             raise UsageError(f"{entrant.name} cannot play. {reason}")
-    return entrants, seated(lobby, company, rivals), unplayable
+    versions = {entrant.name: entrant.version for entrant in entrants}
+    mates = []
+    for mate in seated(lobby, company, rivals):  # a name must mean one player's code
+        while versions.setdefault(mate.name, mate.version) != mate.version:
+            mate = replace(mate, name=f"{mate.name} (company)")
+        mates.append(mate)
+    return entrants, mates, unplayable
 
 
-def _mention_leftovers(folder: Path | None, entries: Set[Path], found: list[Entrant]) -> None:
-    """A submission in which no player can be found must not vanish without a word."""
-    if folder and folder.resolve() not in entries:
-        used = {Path(e.folder, Path(name).parts[0]) for e in found for name in e.files}
-        names = [
-            path.name
-            for path in sorted(folder.iterdir())
-            if path not in used and path.resolve() not in entries and not sources.is_clutter(path)
-        ]
-        if names:
-            logging.getLogger("helpings").warning("No player in: %s.", ", ".join(names))
+def _leftovers(folder: Path, entries: Set[Path], found: list[Entrant]) -> dict[str, str]:
+    """Account for all else in a folder of submissions, so that nobody's work vanishes unnoticed."""
+    used = {Path(e.folder, Path(name).parts[0]) for e in found for name in e.files}
+    paths = [path for path in sorted(folder.iterdir()) if not sources.is_clutter(path)]
+    others = [path for path in paths if path.resolve() not in entries]
+    tries = [path for path in others if path not in used and sources.looks_like_a_try(path)]
+    kinds = {
+        "imported as helpers": [path.name for path in others if path in used],
+        "no player in": [path.name for path in others if path not in [*used, *tries]],
+    }
+    words = "".join(f"; {kind}: {', '.join(names)}" for kind, names in kinds.items() if names)
+    count = len(paths) - len(others) + len(tries)
+    logging.getLogger("helpings").info("%s: %d submissions%s.", folder.name, count, storable(words))
+    reason = "Expected a .py file with a class Player, or a folder with one at its top."
+    return {storable(path.name): reason for path in tries}
 
 
 def _distinct(players: Sequence[Player]) -> list[Player]:
@@ -97,9 +108,12 @@ def _submissions(game: Game, player: Player) -> list[Path]:
     files = sources.player_files(folder, game.methods)
     folders = [path for path in sorted(folder.iterdir()) if _is_submission(game, path)]
     names = [path.name for path in files + folders]
+    alone = len(files) == len(names) == 1  # and then a package, if it comes with data
+    has_data = any(
+        p.suffix not in (".py", ".md") and not sources.is_clutter(p) for p in folder.iterdir()
+    )
     is_package = "__init__.py" in names or names == ["player.py"]
-    if len(names) == 1 and files and (folder / "__init__.py").is_file():
-        is_package = True
+    is_package |= alone and (has_data or (folder / "__init__.py").is_file())
     return [] if is_package or split_label(player)[0] else sorted(files + folders)
 
 

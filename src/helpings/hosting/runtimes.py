@@ -72,13 +72,18 @@ def _installation(program: Path) -> list[str]:
     return folders
 
 
-def _java(game: Game, entrant: Entrant, code: Path, limits: Limits) -> Recipe:
+def find_javac() -> str:
     javac = shutil.which("javac")
     if not javac:
         raise UsageError(
             "Java players need a JDK, and there is no javac on the PATH. Install one (on Debian "
             "or Ubuntu: apt install default-jdk-headless)."
         )
+    return javac
+
+
+def _java(game: Game, entrant: Entrant, code: Path, limits: Limits) -> Recipe:
+    javac = find_javac()
     java = Path(javac).resolve().with_stem("java")
     adapter = _compiled(javac, game.folder / "java", java)
     classes = _compiled(javac, code, adapter)
@@ -103,7 +108,7 @@ def _compiled(javac: str, folder: Path, against: Path) -> Path:
             command = [javac, *options, "-d", str(built), *names]
             done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
             if done.returncode:
-                raise UsageError(f"It does not compile:\n{done.stderr[:1500].rstrip()}")
+                raise UsageError(f"It does not compile: {done.stderr[:1500].rstrip()}")
             try:
                 built.rename(classes)
             except OSError:  # another worker was first

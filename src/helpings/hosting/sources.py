@@ -2,8 +2,9 @@
 
 import ast
 import os
+import re
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from helpings.core.errors import UsageError
@@ -73,7 +74,12 @@ def with_siblings(path: Path, rivals: Collection[Path] = ()) -> Files:
         if name in files:
             continue
         files[name] = current.read_bytes()
-        for dots, module in imports(files[name]) if current.suffix == ".py" else ():
+        if current.suffix != ".py":  # other languages name a sibling by a quoted ./path
+            stems = map(os.fsdecode, re.findall(rb"""["'](\./[\w./-]{1,99})["']""", files[name]))
+            paths = (os.path.normpath(current.parent / (s + e)) for s in stems for e in ("", ".js"))
+            waiting += _allowed(map(Path, paths), folder, rivals)
+            continue
+        for dots, module in imports(files[name]):
             parts = module.split(".")
             base = current.parents[min(dots, len(current.parents)) - 1] if dots else folder
             if not dots and parts[0] == folder.name and not (folder / parts[0]).is_dir():
@@ -87,9 +93,13 @@ def _modules(base: Path, parts: list[str], folder: Path, rivals: Collection[Path
     for part in parts:
         base /= part
         found += [base.with_name(f"{part}.py"), base / "__init__.py"]
+    return _allowed(found, folder, rivals)
+
+
+def _allowed(paths: Iterable[Path], folder: Path, rivals: Collection[Path]) -> list[Path]:
     return [
         path
-        for path in found
+        for path in paths
         if path.is_relative_to(folder)
         and _within(path, folder)
         and not any(path.resolve().is_relative_to(rival) for rival in rivals)
@@ -98,23 +108,25 @@ def _modules(base: Path, parts: list[str], folder: Path, rivals: Collection[Path
 
 def player_files(folder: Path, methods: Sequence[str]) -> list[Path]:
     """The Python files at the top of a folder that are players, or too broken to tell."""
-    paths = [path for path in sorted(folder.glob("*.py")) if path.is_file()]
-    sources = {path: path.read_bytes() for path in paths if not is_clutter(path)}
-    imported = {
-        part
-        for path, source in sources.items()
-        for _, module in imports(source)
-        for part in module.split(".")
-        if part != path.stem
-    }
+    paths = [p for p in sorted(folder.glob("*.py")) if p.is_file() and not is_clutter(p)]
+    imported = {name for path in paths for name in with_siblings(path) if name != path.name}
     found = []
-    for path, source in sources.items():
-        tree = _parse(source)
+    for path in paths:
+        tree = _parse(path.read_bytes())
         if (tree and _binds_player(tree)) or (
-            path.stem not in imported and (tree is None or _has_method(tree, methods))
+            path.name not in imported and (tree is None or _has_method(tree, methods))
         ):
             found.append(path)
     return found
+
+
+def looks_like_a_try(path: Path) -> bool:
+    """Whether something in which no player was found was probably meant as one."""
+    if path.is_dir():
+        return any(path.rglob("*.py")) or any(path.rglob("*.java"))
+    tree = _parse(path.read_bytes()) if path.suffix.lower() == ".py" else None
+    has_class = any(isinstance(node, ast.ClassDef) for node in (tree.body if tree else []))
+    return has_class or path.suffix in (".java", ".zip", ".ipynb")
 
 
 def _binds_player(tree: ast.Module) -> bool:

@@ -31,7 +31,7 @@ class Adapter:
             values = [int(value) for value in move]
             return {"scoop": values} if isinstance(move, Scoop) else {"pass": values[0]}
         expected = "icecream.Scoop(x, y) or icecream.Pass(to), with whole numbers"
-        raise Foul("malformed", f"Expected {expected}, not {brief(move)}.")
+        raise Foul("malformed", f"Expected {expected}, not {brief(move)}.", type(move).__name__)
 
     def _view(self, message: Json) -> View:
         for turn in message["turns"]:

@@ -28,5 +28,6 @@ GAME = Game(
     table=table.Table,
     read_record=table.read_record,
     longest_record=lambda size: shape.MAX_MOVES,
+    score_range=lambda setting: shape.CELLS / setting.size * setting.spec[1],
     play_batch=loop.play_batch,
 )

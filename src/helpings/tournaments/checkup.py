@@ -1,5 +1,6 @@
 """Trying one player on a game's awkward settings."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -30,30 +31,36 @@ def check(game: str, player: Player, limits: Limits, seed: int) -> Iterator[Tria
     rules = games.load(game)
     with Lobby(rules, limits) as lobby:
         [entrant] = roster.seated(lobby, [player])
-        for options in rules.awkward:
+        for number, options in enumerate(rules.awkward, 1):
+            logging.getLogger("helpings").info("Setting %d of %d...", number, len(rules.awkward))
             yield _trial(lobby, entrant, rules.setting(**options), streams.choose_seed(seed))
 
 
+def _seats(lobby: Lobby, setting: Setting, keys: streams.Keys) -> Iterator[tuple[int, int]]:
+    """Some deals, each with the seats that move first and last among baseline players."""
+    rules = lobby.game
+    company = [find(rules, rules.baseline)] * setting.size
+    for deal in range(min(rules.deals // 20, 1000 // setting.size)):
+        table, again = rules.dealt(setting, keys, deal), rules.dealt(setting, keys, deal)
+        lobby.play(table, company, keys, deal)
+        order = [again.seat for _ in walk(again, table.record())] or [0]
+        yield from ((deal, seat) for seat in sorted({order[0], order[-1]}))
+
+
 def _trial(lobby: Lobby, entrant: Entrant, setting: Setting, seed: int) -> Trial:
-    """Among baseline players, in the seats that move first and last."""
     rules, keys = lobby.game, streams.keys(seed, setting.spec)
     tried = [entrant, *(find(rules, name) for name in rules.builtins)]
     company = [find(rules, rules.baseline)] * setting.size
-    scores, slowest, faults = [], 0.0, []
-    for number in range(min(rules.deals // 20, 1000 // setting.size)):
-        deal = rules.deal(setting, keys, number)
-        lobby.play(table := rules.table(deal, keys, number), company, keys, number)
-        again = rules.table(deal, keys, number)
-        order = [again.seat for _ in walk(again, table.record())] or [0]
-        for seat in sorted({order[0], order[-1]}):
-            for guest in tried:
-                table = rules.table(deal, keys, number)
-                notes = lobby.play(
-                    table, [*company[:seat], guest, *company[seat + 1 :]], keys, number
-                )
-                scores.append(table.outcome()["scores"][seat])
-                slowest = max(slowest, notes.slowest[seat])
-                faults += notes.faults
+    scores, slowest, faults = [], 0.0, list[Fault]()
+    for deal, seat in _seats(lobby, setting, keys):
+        for guest in tried:
+            table = rules.dealt(setting, keys, deal)
+            notes = lobby.play(table, [*company[:seat], guest, *company[seat + 1 :]], keys, deal)
+            scores.append(table.outcome()["scores"][seat])
+            slowest = max(slowest, notes.slowest[seat])
+            faults += notes.faults
+        if any(fault.kind == "timeout" for fault in faults):  # more would only be slow
+            break
     score, *others = np.reshape(scores, (-1, len(tried))).mean(axis=0).tolist()
     builtins = dict(zip(rules.builtins, others, strict=True))
     count = len(scores) // len(tried)

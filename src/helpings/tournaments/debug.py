@@ -31,7 +31,7 @@ def relive(
     deaths = {f.move for f in stored.notes.faults if f.kind in ("timeout", "died")}
     entry = (plan.players + plan.company)[stored.entries[target.seat]]
     keys = streams.keys(plan.seed, stored.setting.spec)
-    table = rules.table(rules.deal(stored.setting, keys, stored.deal), keys, stored.deal)
+    table = rules.dealt(stored.setting, keys, stored.deal)
     with Lobby(rules, Limits(plan.time_limit, plan.memory_limit), debug=True) as lobby:
         [entrant] = roster.seated(lobby, [player or entry.source])
         if not entry.version.startswith(entrant.version):

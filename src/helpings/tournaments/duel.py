@@ -1,4 +1,4 @@
-"""Is A better than B? Each takes the same seats on the same deals, until the answer is known."""
+"""Is A better than B? Each takes the same seat on each deal, until the answer is known."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -16,10 +16,11 @@ from helpings.hosting.limits import Limits
 from helpings.hosting.lobby import Lobby
 from helpings.tournaments import job, planner, workers
 from helpings.tournaments.dispatch import dispatch
-from helpings.tournaments.statistics import Floats, anytime_margins
+from helpings.tournaments.statistics import Floats, evidence, lower_bound
 from helpings.tournaments.store import Span
 
-SAME_AFTER = 50  # deals without a single difference
+SAME_AFTER = 200  # deals without a single difference
+MAX_BUDGET = 10**7
 
 Reason = Literal["decided", "identical", "budget"]
 
@@ -31,17 +32,17 @@ class Comparison:
     reason: Reason  # why it stopped
     games: int
     difference: float  # the first player's mean score less the second's
-    margin: float | None  # 95%, and valid wherever it stopped
+    low: float  # its 95% interval, valid wherever the run stopped
+    high: float
     faults: tuple[int, int]
     seed: int
 
 
 def verdict(differences: Floats) -> tuple[int, Reason]:
-    """After how many of these deals to stop, and why."""
+    """After how many of these deals to stop, and why. Differences are scaled to -1 to 1."""
     if len(differences) >= SAME_AFTER and not differences[:SAME_AFTER].any():
         return SAME_AFTER, "identical"
-    means = np.cumsum(differences) / np.arange(1, len(differences) + 1)
-    clear = np.flatnonzero(abs(means) > anytime_margins(differences))
+    clear = np.flatnonzero(np.maximum(evidence(differences), evidence(-differences)) > 0)
     return (int(clear[0]) + 1, "decided") if len(clear) else (len(differences), "budget")
 
 
@@ -60,22 +61,22 @@ def compare(
     progress: Callable[[int, int], object] = lambda done, total: None,
     **options: Any,
 ) -> Comparison:
-    """Play A and B in every seat among `company`, deal by deal, for at most `budget` games."""
+    """Play A and B among `company`, in a random seat of each deal, for at most `budget` games."""
     rules, limits = games.load(game), Limits(time_limit, memory_limit)
     setting = rules.setting(rules.size if size is None else size, **options)
-    tables = 2 * setting.size
-    usual = max(100 * rules.deals, SAME_AFTER * tables)
-    budget = whole("The budget of games", usual if budget is None else budget, tables, 10**9)
+    budget = whole("The budget", 100 * rules.deals if budget is None else budget, 2, MAX_BUDGET)
     with Lobby(rules, limits) as lobby:
         # The two never meet, so a new version may import the old.
         pair = roster.named(roster.seated(lobby, [a, b], rivals=set()))
         mates = roster.seated(lobby, roster.as_list(company) or [rules.baseline])
-    deals, seed = min(budget // tables, planner.MAX_DEALS), streams.choose_seed(seed)
-    plan = planner.make(rules, [setting], pair, mates, "company", deals, seed, limits)
-    ends = np.unique(np.geomspace(1, deals, 100).round().astype(int)) * tables
+    same_code = pair[0].version == pair[1].version
+    deals, seed = min(budget // 2, 10 if same_code else budget), streams.choose_seed(seed)
+    plan = planner.make(rules, [setting], pair, mates, "duel", deals, seed, limits)
+    # Growing spans keep every worker on the earliest deals, which may be all that are needed.
+    ends = 2 * np.unique(np.geomspace(1, deals, 100).round().astype(int))
     spans = [Span(setting, *ends) for ends in itertools.pairwise([0, *ends.tolist()])]
 
-    arrived, played = {}, np.empty((0, 2))
+    arrived, played, widest = {}, np.empty((0, 2)), rules.score_range(setting)
     with workers.hire(pair + mates, jobs, None) as crew:
         job.warm(plan)
         progress(0, plan.games)
@@ -83,22 +84,21 @@ def compare(
             arrived[span.start] = rows
             while len(played) in arrived:
                 played = np.concatenate([played, arrived.pop(len(played))])
-            whole_deals = played[: len(played) // tables * tables].reshape(-1, 2, setting.size, 2)
-            differences = (whole_deals[:, 0, :, 0] - whole_deals[:, 1, :, 0]).mean(axis=1)
-            deals, reason = verdict(differences)
+            scores, faults = played[: len(played) // 2 * 2].reshape(-1, 2, 2).T
+            deals, reason = verdict((scores[0] - scores[1]) / widest)
             progress(len(played), plan.games)
             if reason != "budget":
                 break
-    difference, margin = differences[:deals].mean(), anytime_margins(differences[:deals])[-1]
-    faults = whole_deals[:deals, :, :, 1].sum(axis=(0, 2))
+    differences = (scores[0] - scores[1])[:deals]
     return Comparison(
         players=(pair[0].name, pair[1].name),
-        better=pair[int(difference < 0)].name if reason == "decided" else None,
-        reason=reason,
-        games=deals * tables,
-        difference=float(difference),
-        margin=float(margin) if np.isfinite(margin) else None,
-        faults=(int(faults[0]), int(faults[1])),
+        better=pair[int(differences.mean() < 0)].name if reason == "decided" else None,
+        reason="identical" if same_code else reason,
+        games=2 * deals,
+        difference=float(differences.mean()),
+        low=widest * lower_bound(differences / widest),
+        high=-widest * lower_bound(-differences / widest),
+        faults=(int(faults[0, :deals].sum()), int(faults[1, :deals].sum())),
         seed=seed,
     )
 

@@ -111,7 +111,7 @@ def play(job: Job) -> Played:
 
 def _referee(job: Job, game: Game, keys: streams.Keys, batch: Batch, row: int) -> Notes:
     number = int(job.deals[row])
-    table = game.table(game.deal(job.setting, keys, number), keys, number)
+    table = game.dealt(job.setting, keys, number)
     with worker.desk.lobby(game, Limits(job.plan.time_limit, job.plan.memory_limit)) as lobby:
         notes = lobby.play(table, [job.entrants[i] for i in job.lineups[row]], keys, number)
     _enter(batch, row, table.record())

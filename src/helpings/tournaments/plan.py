@@ -9,6 +9,8 @@ from helpings.core.game import Setting
 
 FORMAT = 1
 
+Tables = Literal["mixed", "self", "company", "duel"]  # a duel is never stored
+
 
 class Entry(msgspec.Struct, frozen=True):
     name: str
@@ -22,7 +24,7 @@ class Plan(msgspec.Struct, frozen=True):
     title: str
     seed: int
     deals: int  # for each setting
-    tables: Literal["mixed", "self", "company"]
+    tables: Tables
     settings: list[Setting]
     players: list[Entry]  # in the order in which they joined
     company: list[Entry]

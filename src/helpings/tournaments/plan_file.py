@@ -12,7 +12,7 @@ from helpings import games
 from helpings.core.errors import UsageError, unknown
 from helpings.core.files import read_text
 from helpings.core.game import Json
-from helpings.hosting.entrants import split_label
+from helpings.hosting.entrants import split_command, split_label
 
 _KEYS = {
     "game": str,
@@ -61,7 +61,7 @@ def read(path: Path) -> Json:
             for value in values
         ]
     if "out" in plan:
-        plan["out"] = path.parent / Path(plan["out"]).expanduser()
+        plan["out"] = path.parent / os.path.expanduser(plan["out"])
     return plan
 
 
@@ -70,5 +70,5 @@ def _rebased(text: str, base: Path) -> str:
     if label and not (base / text).exists():
         return f"{label}={_rebased(str(rest), base)}"
     if text.startswith("cmd:"):
-        return "cmd:" + shlex.join(_rebased(word, base) for word in shlex.split(text[4:]))
+        return "cmd:" + shlex.join(_rebased(word, base) for word in split_command(text[4:]))
     return str(base.absolute() / text) if os.path.lexists(base / text) else text

@@ -2,19 +2,18 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from numbers import Real
+from typing import Any
 
 from helpings.core.errors import UsageError, unknown, whole
 from helpings.core.game import Game, Setting
 from helpings.hosting.entrants import Entrant
 from helpings.hosting.limits import Limits
 from helpings.hosting.roster import as_list
-from helpings.tournaments.plan import FORMAT, Entry, Plan
+from helpings.tournaments.plan import FORMAT, Entry, Plan, Tables
 
 MAX_DEALS = 10**8
 MAX_PLAYERS = 1_000
-
-Tables = Literal["mixed", "self", "company"]
 
 
 def seating(tables: str, has_company: bool) -> Tables:
@@ -27,6 +26,9 @@ def seating(tables: str, has_company: bool) -> Tables:
 
 def settings(game: Game, sizes: Any, options: Mapping[str, Any]) -> list[Setting]:
     lists = {name: as_list(value) for name, value in options.items() if value is not None}
+    for name, values in lists.items():  # numbers for an option that takes a name are one value
+        if isinstance(game.defaults.get(name), str) and values and isinstance(values[0], Real):
+            lists[name] = [values]
     for name, values in {"size": as_list(sizes), **lists}.items():
         if not values:
             raise UsageError(f"The list for {name} is empty.")

@@ -129,7 +129,7 @@ class Results:
 
         stored, rules = self.stored(game), games.load(self.plan.game)
         keys = streams.keys(self.plan.seed, stored.setting.spec)
-        table = rules.table(rules.deal(stored.setting, keys, stored.deal), keys, stored.deal)
+        table = rules.dealt(stored.setting, keys, stored.deal)
         for _ in walk(table, stored.record):
             pass
         entries = self.plan.players + self.plan.company

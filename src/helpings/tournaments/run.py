@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from helpings import games
@@ -20,7 +19,7 @@ from helpings.hosting import roster
 from helpings.hosting.entrants import Entrant, Player
 from helpings.hosting.limits import Limits
 from helpings.hosting.lobby import Lobby
-from helpings.tournaments import parquet, planner, rows, schedule, store, workers
+from helpings.tournaments import planner, rows, store, superseded, workers
 from helpings.tournaments.dispatch import dispatch
 from helpings.tournaments.job import Job, warm
 from helpings.tournaments.plan import Plan, code_of
@@ -55,8 +54,9 @@ def tournament(
     company = roster.as_list(company)
     seating = planner.seating(tables, bool(company))
     grid = planner.settings(rules, rules.sizes if size is None else size, options)
-    if out is not None:
-        _resumable(Path(out), game, seed)
+    earlier = None if out is None else _resumable(Path(out), game, seed)
+    if deals is None:
+        deals = earlier.deals if earlier else rules.deals
     with Lobby(rules, limits) as lobby:
         named = list(rules.builtins) if players is None else roster.as_list(players)
         ranked, mates, unplayable = roster.entered(lobby, named, company)
@@ -64,7 +64,7 @@ def tournament(
         _log.warning("%s is not playable. %s", name, reason)
     if size is None:
         grid = planner.settings(rules, planner.usual_sizes(rules, seating, len(ranked)), options)
-    deals, new_seed = rules.deals if deals is None else deals, streams.choose_seed(seed)
+    new_seed = streams.choose_seed(seed)
     plan = planner.make(rules, grid, ranked, mates, seating, deals, new_seed, limits, unplayable)
     hired = workers.hire(ranked + mates, jobs, scheduler)
 
@@ -75,6 +75,11 @@ def tournament(
         with store.locked(folder), hired as crew:
             earlier = _resumable(folder, game, seed)
             plan, ranked = _continued(plan, ranked, earlier)
+            if earlier and not plan.extends(earlier):
+                _log.warning(
+                    "The plan has changed. Stored games that it does not hold no longer count; "
+                    "they are kept in superseded/, and the earlier plan would bring them back."
+                )
             store.adopt(folder, plan, earlier)
             _fill(folder, plan, ranked + mates, crew, progress)
         results = Results(folder)
@@ -110,14 +115,14 @@ def _fill(
     crew: workers.Workers,
     progress: Callable[[int, int], object],
 ) -> None:
-    spans, superseded = store.missing(folder, plan), store.list_parts(folder / "superseded")
+    spans, earlier = store.missing(folder, plan), store.list_parts(folder / "superseded")
     done = plan.games - sum(span.stop - span.start for span in spans)
     stored = f", of which {done:,} are stored" if done else ""
     _log.info("%s: %s games%s.", plan.title, f"{plan.games:,}", stored)
     reused = 0
 
     def recall(job: Job) -> None:
-        job.known = _known(job, superseded.get(code_of(job.setting), []))
+        job.known = superseded.known(job, earlier.get(code_of(job.setting), []))
 
     warm(plan)
     progress(done, plan.games)
@@ -129,21 +134,5 @@ def _fill(
         done += span.stop - span.start
         progress(done, plan.games)
     if reused:
+        superseded.prune(folder)
         _log.info("%s games were kept from the folder's earlier plans.", f"{reused:,}")
-
-
-def _known(job: Job, parts: list[store.Part]) -> dict[int, tuple[bytes, str]]:
-    """The job's games that were played under an earlier plan."""
-    first, last = int(job.deals[0]), int(job.deals[-1])
-    paths = [part.path for part in parts if part.touches(first, last)]
-    if not paths:
-        return {}
-    lineups = schedule.fingerprints(job.plan, job.lineups)
-    with parquet.connect(threads=1) as connection:
-        connection.register(
-            "job", {"i": np.arange(len(lineups)), "deal": job.deals, "lineup": lineups}
-        )
-        found = connection.execute(
-            f"SELECT i, moves, notes FROM job JOIN {parquet.scan(paths)} USING (deal, lineup)"
-        ).fetchall()
-    return {row: (moves, notes) for row, moves, notes in found}

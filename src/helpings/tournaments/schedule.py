@@ -67,10 +67,17 @@ def lineups(
     plan: Plan, setting: Setting, deals: NDArray[np.int64], tables: NDArray[np.int64]
 ) -> Lineups:
     players, seats = len(plan.players), np.arange(setting.size)
-    if plan.tables == "company":
-        turns = (np.arange(len(plan.company))[:, None] + seats) % len(plan.company)
-        seated: Lineups = (players + turns).astype(np.int16)[deals % len(plan.company)]
-        seated[np.arange(len(deals)), tables % setting.size] = tables // setting.size
+    if plan.company:
+        (guests, spots), turns = np.divmod(tables, setting.size), deals % len(plan.company)
+        if plan.tables == "duel":  # one seat a deal, at random, so that deals are all alike
+            draws = np.random.default_rng(plan.seed).random((deals[-1] + 1, 2))[deals]
+            guests, (spots, turns) = (
+                tables,
+                (draws * (setting.size, len(plan.company))).astype(int).T,
+            )
+        company = (np.arange(len(plan.company))[:, None] + seats) % len(plan.company)
+        seated: Lineups = (players + company).astype(np.int16)[turns]
+        seated[np.arange(len(deals)), spots] = guests
         return seated
     if plan.tables == "self" or players == 1:
         return np.repeat(tables.astype(np.int16)[:, None], setting.size, axis=1)

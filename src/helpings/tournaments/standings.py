@@ -25,6 +25,7 @@ class Tally:
     """One setting, or one seat of it."""
 
     labels: Json
+    deals: tuple[float, ...]  # two markets with the same weights have the very same deals
     sums: dict[str, Floats]  # each indexed by player
     shares: Shares | None
 
@@ -86,14 +87,25 @@ def _tally(
     seats = setting.size // cells
     games = {"self": 1, "mixed": min(seats, players), "company": seats}[plan.tables]
     counts = {"seats": np.full(players, seats * deals), "games": np.full(players, games * deals)}
-    return [
-        Tally(
-            {**setting.labels, "seat": cell},
-            {**dict(zip(summed, sums[:, cell], strict=True)), **counts},
-            moments[cell].shares(),
-        )
-        for cell in range(cells if deals else 0)
-    ]
+    found = []
+    for cell in range(cells if deals else 0):
+        totals = dict(zip(summed, sums[:, cell], strict=True)) | counts
+        if "tablemates" in totals and plan.tables != "self":
+            totals["tablemates_gain"] = totals["tablemates"] - _usual(plan, setting.size, totals)
+        labels = {**setting.labels, "seat": cell}
+        found.append(Tally(labels, (*setting.spec, cell), totals, moments[cell].shares()))
+    return found
+
+
+def _usual(plan: Plan, size: int, totals: dict[str, Floats]) -> Floats:
+    """What each player's tablemates take on average, whoever they sit with."""
+    own, players = totals["individual"], len(plan.players)
+    if plan.company or players == 1:
+        return np.full(players, totals["tablemates"].mean())
+    seats_each = np.bincount(np.arange(size) % players)
+    copies = seats_each @ (seats_each - 1) / (size * (size - 1)) if size > 1 else 1
+    usual: Floats = copies * own + (1 - copies) * (own.sum() - own) / (players - 1)
+    return usual
 
 
 def _sums(
@@ -125,8 +137,16 @@ def rank(plan: Plan, found: Sequence[Tally], by: Sequence[str]) -> list[Json]:
 
 def _rank(plan: Plan, group: list[Tally]) -> list[Json]:
     sums = {name: np.sum([tally.sums[name] for tally in group], axis=0) for name in group[0].sums}
-    shares = [tally.shares for tally in group if tally.shares]
-    only, extras = np.eye(len(plan.players)), _extras(plan, sums)
+    repeats = collections.Counter(tally.deals for tally in group)
+    shares = [
+        tally.shares._replace(covariance=repeats[tally.deals] * tally.shares.covariance)
+        for tally in group
+        if tally.shares
+    ]
+    only = np.eye(len(plan.players))
+    extras = {
+        n: sums[n] / sums["seats"] for n in [*plan.columns[3:], "tablemates_gain"] if n in sums
+    }
     rows: list[Json] = []
     for i, entry in enumerate(plan.players):
         share, margin = estimate(shares, only[i]) if shares else (None, None)
@@ -149,18 +169,6 @@ def _rank(plan: Plan, group: list[Tally]) -> list[Json]:
         lead, margin = estimate(shares, only[ahead] - only[behind]) if shares else (0.0, None)
         rows[ahead]["too_close"] = margin is None or lead <= margin + 1e-12
     return [rows[i] for i in order]
-
-
-def _extras(plan: Plan, sums: dict[str, Floats]) -> dict[str, Floats]:
-    """The means of the game's other columns and, where points are shared, what tablemates gain."""
-    means = {name: sums[name] / sums["seats"] for name in plan.columns[3:]}
-    if "tablemates" in means:
-        own, players = means["individual"], len(plan.players)
-        usual = means["tablemates"].mean()
-        if plan.tables == "mixed" and players > 1:  # a player's tablemates are the other entrants
-            usual = (own.sum() - own) / (players - 1)
-        means["tablemates_gain"] = means["tablemates"] - usual
-    return means
 
 
 def _tidy(value: float | None) -> float | None:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 RISK = 0.05
+# Scores seldom differ by more than a small part of what they could, so big stakes get the most.
+_STAKES, _SPLIT = (0.99, 0.5, 0.2, 0.05), (0.6, 0.2, 0.1, 0.1)
 
 
 class Shares(NamedTuple):
@@ -59,19 +61,22 @@ def estimate(settings: Sequence[Shares], weights: Floats) -> tuple[float, float 
     return mean, float(stdtrit(freedom, 1 - RISK / 2) * math.sqrt(variances.sum()) / len(settings))
 
 
-def anytime_margins(differences: Floats) -> Floats:
-    """A 95% confidence sequence: a margin for the mean of each prefix, all valid at once.
+def evidence(draws: Floats, mean: float = 0) -> Floats:
+    """After each draw from -1 to 1, the evidence that their true mean is above `mean`.
 
-    It is the normal-mixture boundary for self-normalised sums (de la Peña, Klass and Lai, 2004).
-    For equal players each difference is as likely to have either sign, and then the 5% is exact
-    whatever the sizes, which is why the scale may be taken from the first of them.
+    It is the wealth of a gambler who bets on that at fair odds, spread over several stakes
+    (Waudby-Smith and Ramdas, 2024), as a logarithm less the bar that it must clear. If the true
+    mean is no higher, it ever passes 0 with chance RISK / 2 at most, whatever the distribution.
     """
-    squares, count = differences**2, np.arange(1, len(differences) + 1)
-    first = np.flatnonzero(squares)[:12]
-    margins = np.full(len(differences), math.inf)
-    if len(first) == 12:
-        scale = 6 * squares[first].mean()  # tightest after about fifty deals
-        spread = np.cumsum(squares) + scale
-        bound = np.sqrt(spread * np.log(spread / scale / RISK**2))
-        margins[first[-1] :] = (bound / count)[first[-1] :]
-    return margins
+    wealth = np.cumsum(np.log1p(np.outer(_STAKES, (draws - mean) / (1 + mean))), axis=1)
+    spread: Floats = np.logaddexp.reduce(wealth + np.log(_SPLIT)[:, None])
+    return spread + math.log(RISK / 2)
+
+
+def lower_bound(draws: Floats) -> float:
+    """The lowest mean that the evidence has not ruled out."""
+    low, high = -1.0, float(draws.mean())
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if evidence(draws, middle)[-1] > 0 else (low, middle)
+    return low

@@ -75,7 +75,19 @@ def _processes(count: int) -> Iterator[Workers]:
         except loky.BrokenProcessPool:
             raise UsageError("A worker was killed, perhaps for lack of memory.") from None
         finally:
+            _kill_players(folder)
             pool.shutdown(kill_workers=True)
+
+
+def _kill_players(folder: str) -> None:
+    """Loky kills its workers' descendants, but would miss those that a player has orphaned."""
+    for worker in psutil.Process().children() if os.name == "posix" else ():
+        if Path(folder, str(worker.pid)).exists():
+            with contextlib.suppress(psutil.Error):
+                worker.suspend()  # or it would start the next game
+                for process in worker.children(recursive=True):
+                    with contextlib.suppress(OSError):
+                        os.killpg(process.pid, signal.SIGKILL)
 
 
 def _settle(parent: int, folder: str) -> None:
@@ -86,6 +98,7 @@ def _settle(parent: int, folder: str) -> None:
         os._exit(1)
 
     tempfile.tempdir = folder
+    Path(folder, str(os.getpid())).touch()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run decides what a Ctrl-C ends
     threading.Thread(target=follow, daemon=True).start()
 

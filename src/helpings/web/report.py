@@ -12,7 +12,7 @@ from helpings.tournaments.results import Results
 from helpings.web import charts, viewer
 from helpings.web.page import render
 
-_CROWD = 200  # a game with more seats takes seconds to pack, so a report holds at most one
+_CROWD = 200  # a game with more seats takes seconds to pack, so a report holds none
 _NAMED = 4  # close calls in one sentence
 
 
@@ -113,9 +113,9 @@ def _picks(results: Results, game: Game, players: Sequence[str]) -> Iterator[Pic
 
 
 def _shows(results: Results, game: Game, players: Sequence[str]) -> Iterator[Json]:
-    for place, pick in enumerate(_picks(results, game, players) if players else ()):
+    for pick in _picks(results, game, players) if players else ():
         setting = results.stored(pick.game).setting
-        if setting.size <= _CROWD or place == 0:
+        if setting.size <= _CROWD:
             replay = results.replay(pick.game)
             _, reel = viewer.reel(replay, pick.seat, pick.move)
             score = replay["scores"][pick.seat]
