@@ -1,8 +1,10 @@
 """A user's mistake stops the run. A player's mistake is a result."""
 
 import difflib
+import functools
 import numbers
 from collections.abc import Iterable
+from typing import Any
 
 
 class UsageError(ValueError):
@@ -30,9 +32,18 @@ def unknown(what: str, name: object, choices: Iterable[object]) -> UsageError:
     return UsageError(f"Unknown {what} {name!r}.{hint} Choose from: {', '.join(names)}.")
 
 
-def whole(what: str, value: object, low: int, high: int) -> int:
+def is_whole(value: Any) -> bool:
+    """True of every integer type but bool."""
+    return _is_integer_type(type(value))
+
+
+@functools.cache  # asking an abstract class is slow, and every hosted move asks
+def _is_integer_type(kind: type) -> bool:
+    return issubclass(kind, numbers.Integral) and kind is not bool
+
+
+def whole(what: str, value: Any, low: int, high: int) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
-    is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
-    if not is_whole or not low <= int(str(value)) <= high:
+    if not is_whole(value) or not low <= int(value) <= high:
         raise UsageError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
-    return int(str(value))
+    return int(value)

@@ -1,11 +1,10 @@
 """Between the line protocol and a Python player."""
 
-import numbers
 from typing import Any
 
 import numpy as np
 
-from helpings.core.errors import Foul
+from helpings.core.errors import Foul, is_whole
 from helpings.core.game import Json, Move
 from helpings.core.seat import Seat, brief, private
 from helpings.icecream.course import CoursePlayer
@@ -27,9 +26,10 @@ class Adapter:
 
     def move(self, message: Json) -> Move:
         move = self._player.act(self._view(message))
-        if isinstance(move, Scoop | Pass) and all(map(_is_whole, move)):
-            values = [int(value) for value in move]
-            return {"scoop": values} if isinstance(move, Scoop) else {"pass": values[0]}
+        if isinstance(move, Scoop) and is_whole(move.x) and is_whole(move.y):
+            return {"scoop": [int(move.x), int(move.y)]}
+        if isinstance(move, Pass) and is_whole(move.to):
+            return {"pass": int(move.to)}
         expected = "icecream.Scoop(x, y) or icecream.Pass(to), with whole numbers"
         raise Foul("malformed", f"Expected {expected}, not {brief(move)}.", type(move).__name__)
 
@@ -52,7 +52,3 @@ class Adapter:
             _spoons=message["spoons"],
             _eligible=message["eligible"],
         )
-
-
-def _is_whole(value: object) -> bool:
-    return isinstance(value, numbers.Integral) and not isinstance(value, bool)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpings.core.errors import Foul
+from helpings.core.errors import Foul, is_whole
 from helpings.core.seat import Seat, brief
 from helpings.icecream.view import Pass, Scoop, View
 
@@ -28,12 +28,12 @@ class CoursePlayer:
             lambda: [dict(zip(self._flavors, bowl, strict=True)) for bowl in view.bowls.tolist()],
             view.helpings.copy,
         )
-        if isinstance(answer, dict) and isinstance(answer.get("values"), np.ndarray):
-            answer = {**answer, "values": answer["values"].tolist()}
-        match answer:
-            case {"action": "scoop", "values": [int() | np.integer(), int() | np.integer()]}:
-                return Scoop(*answer["values"])
-            case {"action": "pass", "values": int() | np.integer()}:
+        if isinstance(answer, dict):
+            action, values = answer.get("action"), answer.get("values")
+            if action == "pass" and is_whole(values):
                 return Pass(answer["values"])
+            is_pair = isinstance(values, (tuple, list, np.ndarray)) and len(values) == 2
+            if action == "scoop" and is_pair and all(map(is_whole, answer["values"])):
+                return Scoop(*answer["values"])
         expected = '{"action": "scoop", "values": (i, j)} or {"action": "pass", "values": i}'
         raise Foul("malformed", f"Expected {expected}, with whole numbers, not {brief(answer)}.")

@@ -27,6 +27,11 @@ def literal(value: object) -> str:
     return str(value) if isinstance(value, int) else "'" + str(value).replace("'", "''") + "'"
 
 
+def choices(texts: list[str]) -> str:
+    """SQL for a list of texts. As an enum they are stored alike, and written far faster."""
+    return f"({literal(texts)}::ENUM({', '.join(map(literal, dict.fromkeys(texts)))})[])"
+
+
 def scan(paths: Iterable[Path]) -> str:
     """SQL for reading files, whatever characters their paths hold."""
     names = [glob.escape(str(path.absolute())) for path in paths]

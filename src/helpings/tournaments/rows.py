@@ -54,10 +54,15 @@ def _seats(job: Job, played: Played) -> bytes:
         moves[untimed] = seconds[untimed] = np.nan
         arrays |= {"faults": faults.ravel(), "moves": moves.ravel(), "seconds": seconds.ravel()}
         conduct = "faults::INT AS faults, moves::INT AS moves, seconds"
-    names = parquet.literal([entrant.name for entrant in job.entrants])
+    names = parquet.choices([entrant.name for entrant in job.entrants])
     columns = [
         "game, deal",
-        *(f"{parquet.literal(value)} AS {key}" for key, value in job.setting.labels.items()),
+        *(
+            f"{parquet.choices([value])}[1] AS {key}"
+            if isinstance(value, str)
+            else f"{value} AS {key}"
+            for key, value in job.setting.labels.items()
+        ),
         f"seat, {names}[entry + 1] AS player, entry, entry < {len(plan.players)} AS ranked",
         *plan.columns,
         conduct,

@@ -13,6 +13,7 @@ from helpings.web import charts, viewer
 from helpings.web.page import render
 
 _CROWD = 200  # a game with more seats takes seconds to pack, so a report holds none
+_EARLY = 1000  # games to watch are chosen from these deals, which is quick and enough
 _NAMED = 4  # close calls in one sentence
 
 
@@ -100,7 +101,8 @@ def _picks(results: Results, game: Game, players: Sequence[str]) -> Iterator[Pic
     where = " AND ".join(f"{key} = {parquet.literal(value)}" for key, value in labels.items())
     rows = results.select(
         "SELECT player, max((score - blind, game, seat)), min((score - blind, game, seat))"
-        f" FROM seats WHERE ranked AND {where} AND player IN {parquet.literal(list(players[:2]))}"
+        f" FROM seats WHERE ranked AND deal < {_EARLY} AND {where}"
+        f" AND player IN {parquet.literal(list(players[:2]))}"
         " GROUP BY player"
     )
     for player, best, worst in sorted(rows, key=lambda row: players.index(row[0])):
