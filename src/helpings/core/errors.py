@@ -1,9 +1,8 @@
 """A user's mistake stops the run. A player's mistake is a result."""
 
 import difflib
-import functools
-import numbers
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Any
 
 
@@ -34,12 +33,8 @@ def unknown(what: str, name: object, choices: Iterable[object]) -> UsageError:
 
 def is_whole(value: Any) -> bool:
     """True of every integer type but bool."""
-    return _is_integer_type(type(value))
-
-
-@functools.cache  # asking an abstract class is slow, and every hosted move asks
-def _is_integer_type(kind: type) -> bool:
-    return issubclass(kind, numbers.Integral) and kind is not bool
+    # `int` comes first because asking an abstract class is slow.
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
 def whole(what: str, value: Any, low: int, high: int) -> int:
