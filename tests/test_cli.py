@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import cli, cli_json, player
@@ -50,6 +52,14 @@ def test_a_new_player_passes_its_check(game):
 def test_check_finds_a_fault_that_needs_an_awkward_table(tmp_path):
     act = "return 1 / (1000 - self.seat.size) > 0"
     assert "ZeroDivisionError" in cli("check", "fruit", player(tmp_path / "p.py", act)).stdout
+
+
+def test_without_a_writable_cache_a_page_outlives_the_command(tmp_path):
+    code = "import helpings.web.viewer as v; print(v.Page('hello').cached())"
+    (tmp_path / "cache").touch()
+    blocked = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache"), "TMPDIR": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=blocked, text=True)
+    assert Path(printed.strip()).read_text() == "hello"
 
 
 def test_players_lists_the_built_ins():

@@ -222,14 +222,16 @@ def test_a_folder_of_submissions(tmp_path, caplog):
     write(tmp_path / "class/._ada.py", "\0")
     write(tmp_path / "class/misspelt.py", "class Bot:\n  def Act(self, view): return True")
     player(tmp_path / "class/nested/src/player.py", "return False")
+    write(tmp_path / "class/empty.py", "")
     caplog.set_level("INFO", "helpings")
     results = helpings.tournament("fruit", ["class", "blind"], size=3, deals=2, jobs=1)
     assert [entry.name for entry in results.plan.players] == ["ada", "bo", "team", "blind"]
     assert (
-        list(results.plan.unplayable) == ["misspelt.py", "nested", "typo"] and results.faults == []
+        list(results.plan.unplayable) == ["empty.py", "misspelt.py", "nested", "typo"]
+        and results.faults == []
     )
     assert "SyntaxError" in results.plan.unplayable["typo"]
     assert (
-        "class: 6 submissions; imported as helpers: shared.py; no player in: notes.py."
+        "class: 7 submissions; imported as helpers: shared.py; no player in: notes.py."
         in caplog.messages
     )

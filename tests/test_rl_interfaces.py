@@ -201,7 +201,7 @@ def python(code):
 
 def test_a_missing_extra_is_named():
     done = python("import sys; sys.modules['gymnasium'] = None; import helpings; helpings.rl.env")
-    assert "pip install 'helpings[rl]'" in done.stderr
+    assert 'pip install ".[rl]"' in done.stderr
 
 
 @each_game

@@ -61,7 +61,8 @@ def test_compare_names_the_better_player_whichever_comes_first():
 def test_compare_ends_for_identical_players(tmp_path):
     found = helpings.compare("fruit", player(tmp_path / "p.py", "return True"), "blind", size=2)
     assert (found.better, found.reason, found.games) == (None, "identical", 400)
-    assert helpings.compare("icecream", "greedy", "greedy").reason == "identical"
+    found = helpings.compare("fruit", "p.py", player(tmp_path / "copy.py", "return True"), size=2)
+    assert (found.reason, found.games) == ("identical", 20)
 
 
 def test_compare_ends_at_its_budget():

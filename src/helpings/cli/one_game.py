@@ -76,4 +76,4 @@ def _show(result: "helpings.Result", replay: Path | None) -> None:
     if replay:
         screen.say(f"Watch it with: helpings view {replay}")
     elif result.notes.logs:
-        screen.say("To read what the players printed, add --replay FILE.json or --debug.")
+        screen.say("To read what the players printed, in the viewer, add --replay FILE.json.")

@@ -36,6 +36,8 @@ def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
         timed = any(row["seconds_a_move"] is not None for row in rows)
         screen.table([_cells(row, by, timed) for row in rows], left=("player", " "))
         screen.say("Share: 0 is choosing blind, 1 is the ceiling.")
+    else:
+        screen.say("No deal has been played by everyone yet.")
     if any(row["too_close"] for row in rows):
         screen.say("~ Too close to call against the next player down. More --deals may tell.")
     for name, reason in plan.unplayable.items():
@@ -93,6 +95,9 @@ def faults(
 
     results = helpings.Results(folder)
     names = [entry.name for entry in results.plan.players + results.plan.company]
+    if player in results.plan.unplayable:
+        screen.say(f"Not playable. {results.plan.unplayable[player]}")
+        return
     if player is not None and player not in names:
         raise unknown("player", player, names)
     groups = [group for group in results.faults if player in (None, group.player)]
@@ -112,7 +117,12 @@ def debug(
 
     from helpings.tournaments.debug import relive
 
-    seat, move, foul = relive(helpings.Results(folder), game, seat, move, player)
+    try:
+        seat, move, foul = relive(helpings.Results(folder), game, seat, move, player)
+    except KeyboardInterrupt as stop:  # the way into an endless loop
+        if sys.stdin.isatty():
+            pdb.post_mortem(stop.__traceback__)
+        raise
     if foul is None:
         screen.say(f"Seat {seat} makes no fault at move {move} now. Nothing is timed here.")
         return

@@ -153,8 +153,8 @@ def compare(
         "budget": f"Too close to call: {first} leads {second} by {lead}. Try a larger --budget.",
     }
     screen.say(f"{sentences[found.reason]}\n{found.games:,} games, seed {found.seed}.")
-    for name, faults in zip(found.players, found.faults, strict=True):
+    for name, faults in zip((a, b), found.faults, strict=True):
         if faults:
             screen.say(
-                f"{name} made {faults:,} faults. See them with: helpings check {game} PLAYER"
+                f"{name} made {faults:,} faults. See them with: helpings check {game} {name}"
             )

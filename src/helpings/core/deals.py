@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 def parse(deal: object, shape: type[T], game: str) -> T:
     if isinstance(deal, dict) and deal.get("game") != game:
-        raise UsageError(f"The deal's 'game' must be {game!r}, not {deal.get('game')!r}.")
+        raise UsageError(f"The deal must have the key 'game', which must be {game!r} here.")
     try:
         return msgspec.convert(deal, shape)
     except msgspec.ValidationError as error:

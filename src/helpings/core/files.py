@@ -3,6 +3,7 @@
 import atexit
 import functools
 import json
+import logging
 import os
 import shutil
 import tempfile
@@ -15,15 +16,18 @@ from helpings.core.errors import UsageError
 
 
 @functools.cache
-def cache_folder(name: str) -> Path:
-    """A folder for compiled code: the user's cache, or a temporary one where that is read-only."""
+def cache_folder(name: str, outlives_us: bool = False) -> Path:
+    """A folder in the user's cache, or a temporary one where that is read-only."""
     folder = platformdirs.user_cache_path("helpings") / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
+        notice = "Cannot write to %s, so nothing is cached. Set XDG_CACHE_HOME to another folder."
+        logging.getLogger("helpings").info(notice, folder)
         folder = Path(tempfile.mkdtemp(prefix="helpings-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        if not outlives_us:
+            atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
 

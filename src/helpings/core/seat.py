@@ -1,6 +1,7 @@
 """The player's side of the table: what a Python player is handed. Imports nothing compiled."""
 
 import logging
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -44,6 +45,15 @@ def private(values: ArrayLike, writable: bool) -> Ints:
     array = np.array(values, np.int64)
     array.flags.writeable = writable
     return array
+
+
+def named_parts(layout: dict[str, tuple[int, ...]], observation: Any) -> dict[str, Any]:
+    """Cut an observation, or a batch of them, into the parts of its layout."""
+    parts, start = {}, 0
+    for name, shape in layout.items():
+        part = observation[..., start : (start := start + math.prod(shape))]
+        parts[name] = part.reshape((*observation.shape[:-1], *shape))
+    return parts
 
 
 def brief(value: Any) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from helpings.core.seat import Ints, Seat
+from helpings.core.seat import Ints, Seat, named_parts
 from helpings.fruit.shape import FRUITS
 from helpings.fruit.view import View
 
@@ -75,6 +75,11 @@ def observe(seat: Seat, view: View) -> tuple[NDArray[np.float32], NDArray[np.int
     offer = view.bowl, view.helping, view.seen_number[-1], view.left
     encode(out, seat.index, seat.size, seat.points, *offer, helpings @ view.seen, helpings.sum(1))
     return out, np.ones(2, np.int8)
+
+
+def split(seat: Seat, observation: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
+    """As an environment's `split`."""
+    return named_parts(layout(seat.size), observation)
 
 
 def move(seat: Seat, action: int) -> bool:

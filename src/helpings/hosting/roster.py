@@ -76,7 +76,7 @@ def _leftovers(folder: Path, entries: Set[Path], found: list[Entrant]) -> dict[s
     used = {Path(e.folder, Path(name).parts[0]) for e in found for name in e.files}
     paths = [path for path in sorted(folder.iterdir()) if not sources.is_clutter(path)]
     others = [path for path in paths if path.resolve() not in entries]
-    tries = [path for path in others if path not in used and sources.looks_like_a_try(path)]
+    tries = {p: why for p in others if p not in used and (why := sources.why_no_player(p))}
     kinds = {
         "imported as helpers": [path.name for path in others if path in used],
         "no player in": [path.name for path in others if path not in [*used, *tries]],
@@ -84,8 +84,7 @@ def _leftovers(folder: Path, entries: Set[Path], found: list[Entrant]) -> dict[s
     words = "".join(f"; {kind}: {', '.join(names)}" for kind, names in kinds.items() if names)
     count = len(paths) - len(others) + len(tries)
     logging.getLogger("helpings").info("%s: %d submissions%s.", folder.name, count, storable(words))
-    reason = "Expected a .py file with a class Player, or a folder with one at its top."
-    return {storable(path.name): reason for path in tries}
+    return {storable(path.name): storable(why) for path, why in tries.items()}
 
 
 def _distinct(players: Sequence[Player]) -> list[Player]:

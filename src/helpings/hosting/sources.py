@@ -120,13 +120,18 @@ def player_files(folder: Path, methods: Sequence[str]) -> list[Path]:
     return found
 
 
-def looks_like_a_try(path: Path) -> bool:
-    """Whether something in which no player was found was probably meant as one."""
+def why_no_player(path: Path) -> str | None:
+    """What to mend in something that holds no player but was probably meant to."""
     if path.is_dir():
-        return any(path.rglob("*.py")) or any(path.rglob("*.java"))
-    tree = _parse(path.read_bytes()) if path.suffix.lower() == ".py" else None
-    has_class = any(isinstance(node, ast.ClassDef) for node in (tree.body if tree else []))
-    return has_class or path.suffix in (".java", ".zip", ".ipynb")
+        code = sorted([*path.rglob("*.py"), *path.rglob("Player.java")])
+        found = code[0].relative_to(path).as_posix() if code else None
+        return found and f"No class Player at the top of the folder. If {found} is it, move it up."
+    if path.suffix.lower() == ".py" and path.name != "__init__.py":
+        tree = _parse(path.read_bytes())
+        if not tree or not tree.body or any(isinstance(node, ast.ClassDef) for node in tree.body):
+            return "It must be a .py file that defines a class Player."
+    hints = {".zip": "Unzip it.", ".ipynb": "Export it as .py.", ".java": "Put it in a folder."}
+    return hints.get(path.suffix.lower())
 
 
 def _binds_player(tree: ast.Module) -> bool:

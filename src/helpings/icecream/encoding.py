@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from helpings.core.seat import Ints, Seat
+from helpings.core.seat import Ints, Seat, named_parts
 from helpings.icecream.shape import (
     CELLS,
     DEPTH,
@@ -87,6 +87,11 @@ def observe(seat: Seat, view: View) -> tuple[NDArray[np.float32], NDArray[np.int
     mask[[x * SPOON_YS + y for x, y in view.scoops()]] = 1
     mask[[PASS + (to - seat.index) % seat.size for to in view.eligible()]] = 1
     return out, mask
+
+
+def split(seat: Seat, observation: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
+    """As an environment's `split`."""
+    return named_parts(layout(seat.size), observation)
 
 
 def move(seat: Seat, action: int) -> Scoop | Pass:

@@ -11,7 +11,7 @@ try:
     import gymnasium
     from pettingzoo.utils import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
-    message = f"helpings.rl needs {error.name}. Install the extra: pip install 'helpings[rl]'"
+    message = f'helpings.rl needs {error.name}. In the checkout, run: pip install ".[rl]"'
     raise ModuleNotFoundError(message, name=error.name) from None
 
 from helpings.rl.aec import TableEnv

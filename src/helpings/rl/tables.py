@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from helpings import games
 from helpings.core import streams
 from helpings.core.errors import UsageError, unknown
-from helpings.core.seat import brief
+from helpings.core.seat import brief, named_parts
 from helpings.rl.seating import rota
 
 Rows: TypeAlias = NDArray[np.int64]
@@ -152,11 +152,7 @@ class Tables:
         return {"score": self._paid * self.over[:, None], "blind": blind, "ceiling": ceiling}
 
     def split(self, observation: Any) -> dict[str, Any]:
-        parts, start = {}, 0
-        for name, shape in self._layout.items():
-            part = observation[..., start : (start := start + math.prod(shape))]
-            parts[name] = part.reshape((*observation.shape[:-1], *shape))
-        return parts
+        return named_parts(self._layout, observation)
 
     def render(self, row: int) -> Any:
         if not self._seeded[row]:

@@ -33,9 +33,14 @@ def relive(
     keys = streams.keys(plan.seed, stored.setting.spec)
     table = rules.dealt(stored.setting, keys, stored.deal)
     with Lobby(rules, Limits(plan.time_limit, plan.memory_limit), debug=True) as lobby:
-        [entrant] = roster.seated(lobby, [player or entry.source])
+        try:
+            [entrant] = roster.seated(lobby, [player or entry.source])
+        except UsageError as error:
+            raise UsageError(f"{error} To use other code, add --player.") from None
+        log = logging.getLogger("helpings")
+        log.info("Replaying a fault of %s: %s. %s", entry.name, target.kind, target.message)
         if not entry.version.startswith(entrant.version):
-            logging.getLogger("helpings").info("%s has changed since this game.", entry.name)
+            log.info("%s has changed since this game.", entry.name)
         mover = lobby.mover(entrant, table, target.seat, keys, stored.deal)
         for number, _ in enumerate(walk(table, stored.record)):
             if number == target.move:

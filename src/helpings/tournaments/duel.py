@@ -11,7 +11,7 @@ from helpings import games
 from helpings.core import streams
 from helpings.core.errors import whole
 from helpings.hosting import roster
-from helpings.hosting.entrants import Player
+from helpings.hosting.entrants import Entrant, Player
 from helpings.hosting.limits import Limits
 from helpings.hosting.lobby import Lobby
 from helpings.tournaments import job, planner, workers
@@ -69,7 +69,7 @@ def compare(
         # The two never meet, so a new version may import the old.
         pair = roster.named(roster.seated(lobby, [a, b], rivals=set()))
         mates = roster.seated(lobby, roster.as_list(company) or [rules.baseline])
-    same_code = pair[0].version == pair[1].version
+    same_code = _same_code(*pair)
     deals, seed = min(budget // 2, 10 if same_code else budget), streams.choose_seed(seed)
     plan = planner.make(rules, [setting], pair, mates, "duel", deals, seed, limits)
     # Growing spans keep every worker on the earliest deals, which may be all that are needed.
@@ -101,6 +101,16 @@ def compare(
         faults=(int(faults[0, :deals].sum()), int(faults[1, :deals].sum())),
         seed=seed,
     )
+
+
+def _same_code(a: Entrant, b: Entrant) -> bool:
+    """Also true of a Python file and its copy under another name."""
+    if a.kind == b.kind == "python":
+        code = [
+            {"" if n == e.entry[-1] else n: text for n, text in e.files.items()} for e in (a, b)
+        ]
+        return code[0] == code[1]
+    return a.version == b.version
 
 
 def _scores(given: job.Job) -> tuple[int, Floats]:

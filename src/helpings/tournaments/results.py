@@ -45,6 +45,12 @@ class Results:
         """How many are stored. The plan says how many there will be."""
         return sum(part.stop - part.start for parts in self._parts.values() for part in parts)
 
+    @property
+    def as_typed(self) -> Path:
+        """The folder for commands that get handed out: relative, if it is in the current one."""
+        here = Path.cwd()
+        return self.folder.relative_to(here) if self.folder.is_relative_to(here) else self.folder
+
     @functools.cached_property
     def _files(self) -> list[Path]:
         parts = (self._parts.get(code_of(setting), []) for setting in self.plan.settings)
@@ -161,7 +167,7 @@ class Results:
         sheets = dict(self.plan.unplayable)
         for entry in self.plan.players + self.plan.company:
             groups = [group for group in self.faults if group.player == entry.name]
-            sheets[entry.name] = faults.sheet(groups, self.folder) or f"{entry.name}: no faults."
+            sheets[entry.name] = faults.sheet(groups, self.as_typed) or f"{entry.name}: no faults."
         folder, written = self.folder / "faults", set()
         folder.mkdir(exist_ok=True)
         for name, text in sheets.items():

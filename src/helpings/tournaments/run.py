@@ -76,10 +76,7 @@ def tournament(
             earlier = _resumable(folder, game, seed)
             plan, ranked = _continued(plan, ranked, earlier)
             if earlier and not plan.extends(earlier):
-                _log.warning(
-                    "The plan has changed. Stored games that it does not hold no longer count; "
-                    "they are kept in superseded/, and the earlier plan would bring them back."
-                )
+                _announce_change(earlier, plan)
             store.adopt(folder, plan, earlier)
             _fill(folder, plan, ranked + mates, crew, progress)
         results = Results(folder)
@@ -106,6 +103,18 @@ def _continued(
     order = sorted(range(len(ranked)), key=lambda i: places.get(ranked[i].name, len(places)))
     players = [plan.players[i] for i in order]
     return replace(plan, seed=earlier.seed, players=players), [ranked[i] for i in order]
+
+
+def _announce_change(earlier: Plan, plan: Plan) -> None:
+    was, now = (
+        f"{len(p.players)} players, {p.deals:,} deals, {p.description}" for p in (earlier, plan)
+    )
+    _log.warning(
+        "%s. Stored games that are not in the plan no longer count, but stay in superseded/.",
+        "Players' code or limits have changed"
+        if was == now
+        else f"The plan was {was}; it is now {now}",
+    )
 
 
 def _fill(

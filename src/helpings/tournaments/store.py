@@ -104,6 +104,7 @@ def locked(folder: Path) -> Iterator[None]:
 def adopt(folder: Path, plan: Plan, earlier: Plan | None) -> None:
     """Make `plan` the folder's. Stopping at any point leaves a folder that resumes."""
     if earlier and not plan.extends(earlier):
+        (folder / "report.html").unlink(missing_ok=True)
         for parts in list_parts(folder / "seats").values():
             for part in parts:
                 part.path.unlink()

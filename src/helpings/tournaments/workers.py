@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import importlib.util
 import logging
 import os
 import shutil
@@ -38,6 +39,8 @@ def hire(
         raise UsageError(
             f"{local[0]} is a class, which runs in this process. Give its file instead."
         )
+    if scheduler and not importlib.util.find_spec("distributed"):
+        raise UsageError('A cluster needs Dask. In the checkout, run: pip install ".[cluster]"')
     if scheduler:
         return _cluster(scheduler)
     if local or jobs == 1:
@@ -105,12 +108,8 @@ def _settle(parent: int, folder: str) -> None:
 
 @contextlib.contextmanager
 def _cluster(address: str) -> Iterator[Workers]:
-    try:
-        import distributed
-    except ImportError:
-        raise UsageError(
-            'A cluster needs Dask. Install it with: pip install ".[cluster]"'
-        ) from None
+    import distributed
+
     try:
         client = distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

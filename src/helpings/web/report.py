@@ -36,8 +36,6 @@ def write(results: Results) -> Path:
 def page(results: Results) -> viewer.Page:
     plan, rows = results.plan, results.standings()
     game, players = games.load(plan.game), [row["player"] for row in rows]
-    here = Path.cwd()
-    folder = results.folder.relative_to(here) if results.folder.is_relative_to(here) else None
     text = render(
         "report",
         game,
@@ -50,7 +48,7 @@ def page(results: Results) -> viewer.Page:
         seat_charts=charts.seat_charts(results, players),
         times=charts.time_bars(rows, plan.time_limit),
         faults=results.faults,
-        folder=folder or results.folder,
+        folder=results.as_typed,
         shows=list(_shows(results, game, players)),
     )
     return viewer.Page(text)

@@ -36,7 +36,7 @@ class Page:
 
     def cached(self) -> Path:
         """Save it among the last few pages that were opened."""
-        folder = cache_folder("pages")
+        folder = cache_folder("pages", outlives_us=True)
         for old in sorted(folder.glob("*.html"), key=os.path.getmtime)[:-_PAGES_KEPT]:
             old.unlink(missing_ok=True)
         path = folder / f"replay-{hashlib.sha256(self.html.encode()).hexdigest()[:10]}.html"

@@ -123,7 +123,7 @@ public final class Adapter {
             thrown = thrown.getCause();
         }
         String place = "";
-        StringBuilder trace = new StringBuilder(thrown + "\n");
+        StringBuilder trace = new StringBuilder();
         for (StackTraceElement frame : thrown.getStackTrace()) {
             if (!frame.getClassName().matches("(java|jdk|sun|helpings|fruit\\.sim)\\..*")) {
                 place = place.isEmpty() ? frame.getFileName() + ":" + frame.getLineNumber() : place;
