@@ -124,18 +124,20 @@ def ablations(deals):
         "Never trusting": (FITTED, arena.DOUBTING, False),
         "Told everyone's points (not legal)": (FITTED, NETWORK, True),
     }
-    row("Player", "Among copies", "Among strangers")
+    row("Player", "Among copies", "Among strangers", "Among misers")
     for name, (fitted, network, told) in variants.items():
-        # Among copies the doubt is fixed, so that a weakened family does not also fall out.
-        fixed = network if network is not NETWORK or name == "The champion" else arena.TRUSTING
-        games = np.zeros((2, len(SIZES), len(FLAVORS), deals, 2))
-        for alone, i, j, number in np.ndindex(games.shape[:-1]):
-            rng = np.random.default_rng([SEED, i, j, number])
-            seats = arena.among_strangers(SIZES[i], rng) if alone else arena.copies(SIZES[i])
-            start = arena.Position(SEED, FLAVORS[j], number, seats)
-            end = start.play(fitted, network if alone else fixed, told=told)
-            games[alone, i, j, number] = end.gain(), end.span
-        row(name, share(games[0]), share(games[1]))
+        whole = fitted is FITTED and not told
+        # Otherwise copies keep their trust, so that a weakened family does not also fall out.
+        networks = (network if whole else arena.TRUSTING, network, network)
+        # Misers share the champion's weights, so a switched-off part would change them too.
+        games = np.zeros((3 if whole else 2, len(SIZES), len(FLAVORS), deals, 2))
+        for company, i, j, number in np.ndindex(games.shape[:-1]):
+            size, rng = SIZES[i], np.random.default_rng([SEED, i, j, number])
+            tables = arena.copies(size), arena.among_strangers(size, rng), arena.among_misers(size)
+            start = arena.Position(SEED, FLAVORS[j], number, tables[company])
+            end = start.play(fitted, networks[company], told=told)
+            games[company, i, j, number] = end.gain(), end.span
+        row(name, *map(share, games), *[""] * (3 - len(games)))
 
 
 def main():
