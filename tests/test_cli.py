@@ -62,6 +62,14 @@ def test_without_a_writable_cache_a_page_outlives_the_command(tmp_path):
     assert Path(printed.strip()).read_text() == "hello"
 
 
+def test_a_submission_named_like_a_module_of_pythons_is_only_a_player(tmp_path):
+    for name in ("random", "copy", "signal"):
+        player(tmp_path / f"{name}.py", "return True")
+    command = [Path(sys.executable).with_name("helpings"), "tournament", "fruit", ".", "--json"]
+    printed = subprocess.check_output([*command, "--size", "2", "--deals", "2", "--jobs", "2"])
+    assert [row["faults"] for row in json.loads(printed)["standings"]] == [0, 0, 0]
+
+
 def test_players_lists_the_built_ins():
     shown = cli("players").stdout
     assert all(name in shown for name in ("blind", "threshold", "secretary", "greedy", "champion"))

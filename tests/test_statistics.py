@@ -61,7 +61,7 @@ def test_compare_names_the_better_player_whichever_comes_first():
 def test_compare_ends_for_identical_players(tmp_path):
     found = helpings.compare("fruit", player(tmp_path / "p.py", "return True"), "blind", size=2)
     assert (found.better, found.reason, found.games) == (None, "identical", 400)
-    found = helpings.compare("fruit", "p.py", player(tmp_path / "copy.py", "return True"), size=2)
+    found = helpings.compare("fruit", "p.py", player(tmp_path / "twin.py", "return True"), size=2)
     assert (found.reason, found.games) == ("identical", 20)
 
 

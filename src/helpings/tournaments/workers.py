@@ -71,7 +71,10 @@ def _threads(count: int) -> Iterator[Workers]:
 @contextlib.contextmanager
 def _processes(count: int) -> Iterator[Workers]:
     """Loky starts fresh interpreters on every system, and does not run the user's script again."""
-    with tempfile.TemporaryDirectory(prefix="helpings-", ignore_cleanup_errors=True) as folder:
+    with (
+        tempfile.TemporaryDirectory(prefix="helpings-", ignore_cleanup_errors=True) as folder,
+        _safe_path(),
+    ):
         pool = loky.ProcessPoolExecutor(count, initializer=_settle, initargs=(os.getpid(), folder))
         try:
             yield Workers(pool.submit, lambda: count, 60)
@@ -80,6 +83,18 @@ def _processes(count: int) -> Iterator[Workers]:
         finally:
             _kill_players(folder)
             pool.shutdown(kill_workers=True)
+
+
+@contextlib.contextmanager
+def _safe_path() -> Iterator[None]:
+    """Keep the current folder, which may hold a student's random.py, off new interpreters' path."""
+    ours = "PYTHONSAFEPATH" not in os.environ
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
+    try:
+        yield
+    finally:
+        if ours:
+            os.environ.pop("PYTHONSAFEPATH", None)
 
 
 def _kill_players(folder: str) -> None:
