@@ -162,7 +162,8 @@ def test_a_class_gets_read_only_arrays_and_its_log_is_kept(name):
             arrays.append(seat.points)
 
         def act(self, view):
-            arrays.extend(value for value in vars(view).values() if isinstance(value, np.ndarray))
+            values = [getattr(view, key) for key in dir(view) if key[0] != "_" and key != "left"]
+            arrays.extend(value for value in values if isinstance(value, np.ndarray))
             self.log("one", 2)
             self.log.info("%d", 3)
             return True if name == "fruit" else helpings.icecream.Pass(view.eligible()[0])

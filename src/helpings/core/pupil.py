@@ -63,5 +63,8 @@ class Pupil:
             self._adapter = import_module(f"{package}.adapter").Adapter(player, seat, writable)
 
     def move(self, message: Json) -> Move:
-        with blamed(self._folder):
+        try:
             return self._adapter.move(message)
+        except BaseException:
+            with blamed(self._folder):  # entered only when needed: this runs for every move
+                raise

@@ -6,12 +6,16 @@ import numpy as np
 
 from helpings.core.errors import Foul, is_whole
 from helpings.core.seat import Seat, brief
-from helpings.icecream.view import Pass, Scoop, View
+from helpings.icecream.shape import LETTERS
+from helpings.icecream.view import Pass, Scoop, View, board
+
+# The course numbers flavors from 1 and levels from 0, and has -1 for an empty column.
+_NUMBERS = bytes.maketrans(
+    f".0{LETTERS}12345678".encode(), bytes([255, 255, *range(1, 13), *range(8)])
+)
 
 
 class CoursePlayer:
-    """The course numbers flavors from 1, and levels from 0 with -1 for an empty column."""
-
     def __init__(self, player: Any, seat: Seat) -> None:
         self._seat = seat
         self._flavors = range(1, len(seat.points) + 1)
@@ -19,14 +23,14 @@ class CoursePlayer:
 
     def act(self, view: View) -> Scoop | Pass:
         answer = self._player.serve(
-            view.top + (view.top >= 0),
+            board(view.message["top"], _NUMBERS).astype(np.int64),
             # One entry compares a level with a list. Today's NumPy raises at that; an int does not.
-            (view.height - 1).astype(object),
+            board(view.message["height"], _NUMBERS).astype(object),
             self._seat.index,
             lambda: list(self._flavors),
             lambda: self._seat.size,
             lambda: [dict(zip(self._flavors, bowl, strict=True)) for bowl in view.bowls.tolist()],
-            view.helpings.copy,
+            lambda: view.helpings.copy(),
         )
         if isinstance(answer, dict):
             action, values = answer.get("action"), answer.get("values")

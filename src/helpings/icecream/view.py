@@ -1,11 +1,16 @@
 """What a Python player sees and answers."""
 
 import functools
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from helpings.core.seat import Ints
-from helpings.icecream.shape import CELLS, CORNERS, SPOON_YS
+import numpy as np
+from numpy.typing import NDArray
+
+from helpings.core.game import Json
+from helpings.core.seat import Ints, private
+from helpings.icecream.shape import CELLS, CORNERS, LENGTH, LETTERS, SPOON_YS, WIDTH
+
+_NUMBERS = bytes.maketrans(f".{LETTERS}012345678".encode(), bytes([255, *range(12), *range(9)]))
 
 
 class Scoop(NamedTuple):
@@ -42,16 +47,50 @@ def _spoonful(position: int, mask: str) -> Spoonful:
     return spoonful
 
 
-@dataclass
+def board(text: str, numbers: bytes) -> NDArray[np.int8]:
+    """A board of the line protocol, each character put through a table of numbers."""
+    return np.ndarray((LENGTH, WIDTH), np.int8, text.encode().translate(numbers))
+
+
+class Earlier(NamedTuple):
+    """A seat's record of the finished turns."""
+
+    seat: int
+    history: tuple[Turn, ...]
+    bowls: Ints
+    helpings: Ints
+
+
 class View:
-    top: Ints  # [x, y]: the flavor that shows, or -1 for an empty column
-    height: Ints  # [x, y]: 0 to 8
-    room: int  # cells that you may still take this turn
-    bowls: Ints  # [seat, flavor]: all taken so far, this turn included
-    helpings: Ints  # [seat]: turns had, this one included
-    history: tuple[Turn, ...]  # the earlier turns
-    _spoons: str
-    _eligible: list[int]
+    """Arrays are built when they are first asked for, since that is most of a move's cost."""
+
+    def __init__(self, message: Json, earlier: Earlier, writable: bool) -> None:
+        self.message = message  # as the line protocol has it
+        self.room: int = message["room"]  # cells that you may still take this turn
+        self.history = earlier.history  # the earlier turns
+        self._earlier, self._writable = earlier, writable
+
+    @functools.cached_property
+    def top(self) -> Ints:
+        """[x, y]: the flavor that shows, or -1 for an empty column."""
+        return private(board(self.message["top"], _NUMBERS), self._writable)
+
+    @functools.cached_property
+    def height(self) -> Ints:
+        """[x, y]: 0 to 8."""
+        return private(board(self.message["height"], _NUMBERS), self._writable)
+
+    @functools.cached_property
+    def bowls(self) -> Ints:
+        """[seat, flavor]: all taken so far, this turn included."""
+        bowls = self._earlier.bowls.copy()
+        bowls[self._earlier.seat] += self.message["took"]
+        return private(bowls, self._writable)
+
+    @functools.cached_property
+    def helpings(self) -> Ints:
+        """[seat]: turns had, this one included."""
+        return private(self._earlier.helpings, self._writable)
 
     @property
     def left(self) -> Ints:
@@ -61,7 +100,7 @@ class View:
 
     def scoops(self) -> list[Spoonful]:
         """The spoonfuls that are legal now. Any of them can be returned as the move."""
-        return [_spoonful(i, mask) for i, mask in enumerate(self._spoons) if mask != "0"]
+        return [_spoonful(i, mask) for i, mask in enumerate(self.message["spoons"]) if mask != "0"]
 
     def flavors(self, spoonful: Spoonful) -> list[int]:
         """The flavor of each cell that a spoonful takes."""
@@ -69,4 +108,4 @@ class View:
 
     def eligible(self) -> list[int]:
         """The seats that you may pass to."""
-        return list(self._eligible)
+        return list(self.message["eligible"])

@@ -51,7 +51,8 @@ def dispatch(
     running: dict[Future[tuple[int, T]], Span] = {}
     while waiting or running:
         count = workers.slots()
-        while waiting and len(running) < count:
+        # One job in hand keeps the workers busy while the last one's results are written.
+        while waiting and len(running) < count + (count > 1):
             setting, start, stop = waiting.popleft()
             most = min(
                 (_MOST_SEATS if compiled else _MOST_REFEREED_SEATS) // setting.size,
