@@ -24,7 +24,7 @@ def threshold(bowl: Struct, points: Struct) -> bool:
 def secretary(sight: Struct, seen: Struct, memo: Struct) -> bool:
     """The secretary problem's 1/e rule, afresh in each helping."""
     bowls = sight.size - place(sight.size, sight.helping, sight.seat)
-    sample, earlier = round(bowls / math.e), bowls - sight.left - 1
+    sample, earlier = int(bowls / math.e), bowls - sight.left - 1
     if earlier < sample:
         return False
     if memo.helping != sight.helping:
