@@ -120,7 +120,10 @@ class Line:
         if len(self._unread) > MAX_LINE_BYTES:
             message = f"Expected one short line of JSON, not more than {MAX_LINE_BYTES:,} bytes."
             raise Broken("malformed", message)
-        return next(filter(None, [self._answer_in(line) for line in lines]), None)
+        answer = None
+        for line in lines:
+            answer = self._answer_in(line) or answer
+        return answer
 
     def _answer_in(self, line: bytes) -> _Answer | None:
         """Other lines are the player's own printing, and an answer with an old id is ignored."""

@@ -17,7 +17,7 @@ from helpings.hosting.loading import load
 
 def serve(package: str, folder: str, entry: Sequence[str]) -> None:
     # The protocol moves to private descriptors, so that `print` and `input` cannot touch it.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     log = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace", buffering=1)
@@ -28,9 +28,9 @@ def serve(package: str, folder: str, entry: Sequence[str]) -> None:
     def write(text: str) -> None:
         os.write(2, text.encode(errors="replace"))
 
-    pupil = None
+    pupil, decode, encode = None, msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
     for line in requests:
-        request = msgspec.json.decode(line)
+        request = decode(line)
         answer: Json = {"id": request["id"]}
         try:
             if pupil and request["type"] == "act":
@@ -43,8 +43,7 @@ def serve(package: str, folder: str, entry: Sequence[str]) -> None:
             answer["error"] = vars(foul)
         if not log.closed:
             log.flush()
-        answers.write(msgspec.json.encode(answer) + b"\n")
-        answers.flush()
+        os.write(answers, encode(answer) + b"\n")
 
 
 if __name__ == "__main__":

@@ -14,9 +14,17 @@ from helpings.icecream.shape import HELPING, LENGTH, PASS, SPOON_XS, SPOON_YS, T
 _COLUMNS = LENGTH * WIDTH
 
 
+# These two run for every move. They take the table in an array of one, because handing Numba a
+# bare record costs microseconds.
 @kernel
-def _spell(sight: Struct, text: Struct, eligible: Struct) -> int:
+def _attempt(tables: Struct, move: int) -> int:
+    return rules.attempt(tables[0], move)
+
+
+@kernel
+def _spell(tables: Struct, text: Struct, eligible: Struct) -> int:
     """Spell out the top, the heights and the legal spoonfuls. List and count the eligible."""
+    sight = tables[0].sight
     for x in range(LENGTH):
         for y in range(WIDTH):
             text[x * WIDTH + y] = ord("A") + sight.top[x, y] if sight.height[x, y] else ord(".")
@@ -59,7 +67,8 @@ def _number(move: Move) -> int:
 
 class Table:
     def __init__(self, given: object, keys: Keys, number: int) -> None:
-        self.state = np.zeros(1, rules.TABLE)[0]
+        self._tables = np.zeros(1, rules.TABLE)
+        self.state = self._tables[0]
         self.sight = self.state["sight"]
         deal.read(self.state, given)
         self.size, self.flavors = int(self.sight["size"]), int(self.sight["flavors"])
@@ -77,7 +86,7 @@ class Table:
         return list(self.state["points"][seat, : self.flavors].tolist())
 
     def message(self, told: int) -> tuple[Json, int]:
-        count = _spell(self.sight, self._text, self._eligible)
+        count = _spell(self._tables, self._text, self._eligible)
         text, turn = self._text.tobytes().decode(), int(self.sight["turn"])
         return {
             "top": text[:_COLUMNS],
@@ -100,7 +109,7 @@ class Table:
         self._object(move, rules.judge(self.sight, _number(move)))
 
     def play(self, move: Move) -> None:
-        self._object(move, rules.attempt(self.state, _number(move)))
+        self._object(move, _attempt(self._tables, _number(move)))
 
     def _object(self, move: Move, verdict: int) -> None:
         if verdict == rules.EMPTY:
