@@ -135,7 +135,7 @@ def test_no_process_or_temporary_file_outlives_the_run(ending, jobs, tmp_path, m
     family = psutil.Process(run.pid).children(recursive=True)
     family += [psutil.Process(int(path.read_text())) for path in tmp_path.glob("tmp/**/started")]
     run.send_signal(ending)
-    run.wait()
+    run.wait(timeout=60)
 
     def lives(process):
         try:

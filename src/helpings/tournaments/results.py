@@ -102,6 +102,8 @@ class Results:
         query = f"SELECT {columns} FROM {parquet.scan(self._files)}"
         try:
             with self._reading() as connection:
+                # To keep the rows in order, DuckDB would buffer as many as memory allows.
+                connection.execute("SET threads = 2; SET memory_limit = '300MB'")
                 connection.execute(f"COPY ({query}) TO {parquet.literal(draft)} (FORMAT {kind})")
             draft.replace(path)
         finally:
