@@ -23,7 +23,7 @@ def test_intervals_cover_the_truth_95_times_in_100(deals, weights):
     settings = [real_deals(["threshold", "secretary"], size=s, deals=20_000) for s in (3, 8)]
     truth = np.mean([gains.sum(0) / rooms.sum(0) @ weights for gains, rooms in settings])
     rng, covered = np.random.default_rng(0), []
-    for _ in range(2000):
+    for _ in range(10_000):
         shares = []
         for gains, rooms in settings:
             sample, moments = rng.integers(len(gains), size=deals), Moments(2)
