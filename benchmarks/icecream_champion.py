@@ -20,8 +20,9 @@ from helpings.core import streams
 from helpings.core.game import Batch
 from helpings.icecream import ceiling, deal, rules
 from helpings.icecream.game import GAME
-from helpings.icecream.players.champion.trust import NETWORK
-from helpings.icecream.players.champion.weights import FITTED, W
+from helpings.icecream.players.champion.mind import SLOTS, STOCK, UNITS, WORTH
+from helpings.icecream.players.champion.network import NETWORKS
+from helpings.icecream.players.champion.weights import FITTED, TERMS, W
 from helpings.icecream.shape import FLAVOR_COUNTS, MAX_MOVES
 
 SEED = 2021
@@ -102,40 +103,49 @@ def among_entries(folder, out, deals):
 
 
 def without(*names):
+    """The champion with some weights at nothing."""
     fitted = FITTED.copy()
     for name in names:
         fitted[W[name]] = 0
-        fitted[W[name], 0] = -9 if W[name] < W.again else 0
-    return fitted
+        fitted[W[name], [TERMS.index("base"), TERMS.index("doubt")]] = -20 * (W[name] < W.again)
+    return arena.Brain(fitted)
+
+
+def blind_to(start, stop):
+    """The champion with a run of its tables' slots at nothing."""
+    networks = NETWORKS.copy()
+    for part in ("last", "tables"):
+        networks[part][..., start * UNITS : stop * UNITS] = 0
+    return arena.Brain(networks=networks)
 
 
 def ablations(deals):
     """Each part switched off in turn, with nothing fitted again."""
-    any_stage = FITTED.copy()
-    any_stage[:, 3:7] = 0
     variants = {
-        "The champion": (FITTED, NETWORK, False),
-        "No prices": (without("giving", "plenty", "race", "rivals"), NETWORK, False),
-        "No belief": (without("telling"), NETWORK, False),
-        "No terrain": (without("terrain", "follow"), NETWORK, False),
-        "Passing blind to the surface": (without("within", "rival_first"), NETWORK, False),
-        "No opening or ending weights": (any_stage, NETWORK, False),
-        "Always trusting": (FITTED, arena.TRUSTING, False),
-        "Never trusting": (FITTED, arena.DOUBTING, False),
-        "Told everyone's points (not legal)": (FITTED, NETWORK, True),
+        "The champion": arena.Brain(),
+        "No prices": without("giving"),
+        "No belief": without("telling"),
+        "No networks": blind_to(WORTH, SLOTS),
+        "No worth for the cells' places": blind_to(WORTH, STOCK),
+        "No thought for the rest of the helping": without("follow"),
+        "Passing blind to the surface and to rivals": without("wanted", "rival_first"),
+        "Always trusting": arena.Brain(judge=arena.TRUSTING),
+        "Never trusting": arena.Brain(judge=arena.DOUBTING),
+        "Told everyone's points (not legal)": arena.Brain(),
     }
     row("Player", "Among copies", "Among strangers", "Among misers")
-    for name, (fitted, network, told) in variants.items():
-        whole = fitted is FITTED and not told
+    for name, brain in variants.items():
+        told = name.startswith("Told")
+        whole = brain.weights is FITTED and brain.networks is NETWORKS and not told
         # Otherwise copies keep their trust, so that a weakened family does not also fall out.
-        networks = (network if whole else arena.TRUSTING, network, network)
-        # Misers share the champion's weights, so a switched-off part would change them too.
+        brains = (brain if whole else brain._replace(judge=arena.TRUSTING), brain, brain)
+        # Misers share the champion's brain, so a switched-off part would change them too.
         games = np.zeros((3 if whole else 2, len(SIZES), len(FLAVORS), deals, 2))
         for company, i, j, number in np.ndindex(games.shape[:-1]):
-            size, rng = SIZES[i], np.random.default_rng([SEED, i, j, number])
-            tables = arena.copies(size), arena.among_strangers(size, rng), arena.among_misers(size)
-            start = arena.Position(SEED, FLAVORS[j], number, tables[company])
-            end = start.play(fitted, networks[company], told=told)
+            size, flavors, rng = SIZES[i], FLAVORS[j], np.random.default_rng([SEED, i, j, number])
+            strangers = arena.among_strangers(size, flavors, rng)
+            seats = (arena.copies(size), strangers, arena.among_misers(size))[company]
+            end = arena.Position(SEED, flavors, number, seats).play(brains[company], told=told)
             games[company, i, j, number] = end.gain(), end.span
         row(name, *map(share, games), *[""] * (3 - len(games)))
 

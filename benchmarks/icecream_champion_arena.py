@@ -1,6 +1,7 @@
-"""Compiled tables for fitting and ablating the Ice Cream champion: any weights, any company."""
+"""Compiled tables for fitting and ablating the Ice Cream champion: any brain, any company."""
 
 import copy
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -9,14 +10,34 @@ from helpings.core import streams
 from helpings.icecream import ceiling, deal, rules
 from helpings.icecream.players import champion
 from helpings.icecream.players.champion.mind import MIND, SIGNS
-from helpings.icecream.players.champion.weights import W
+from helpings.icecream.players.champion.network import NETWORKS
+from helpings.icecream.players.champion.trust import JUDGE
+from helpings.icecream.players.champion.weights import FITTED
 from helpings.icecream.shape import CORNERS, HELPING, PASS, SPOON_XS, SPOON_YS, TURNS
 
-# Who can take a seat. A miser is a champion that never gives way.
-CHAMPION, MISER, STRANGER = range(3)
-SEAT = np.dtype([("kind", int), ("high", float), ("bulk", float), ("matches", int)], align=True)
+SEED = 1000  # for fitting; no reported figure uses it
 
-# Networks that ignore every sign but the constant one.
+# Who can take a seat. A miser is a champion that never trusts.
+CHAMPION, MISER, STRANGER = range(3)
+HABITS = [
+    ("high", float),  # points for each layer under a spoonful
+    ("bulk", float),  # and for each cell in it
+    ("sloppy", float),  # the greatest error in its worth
+    ("polite", float),  # how far it avoids what fills the others' bowls
+    ("matches", int),  # whether it passes to the one whose bowl is most like the surface
+]
+SEAT = np.dtype([("kind", int), *HABITS], align=True)
+
+
+class Brain(NamedTuple):
+    """All that is fitted."""
+
+    weights: np.ndarray = FITTED
+    judge: np.ndarray = JUDGE
+    networks: np.ndarray = NETWORKS
+
+
+# Judges that ignore every sign but the constant one.
 TRUSTING, DOUBTING = (np.array([[0.0] * (SIGNS - 1) + [9, odds]]) for odds in (-9, 9))
 
 
@@ -30,68 +51,107 @@ def among_misers(size):
     return seats
 
 
-def among_strangers(size, rng):
-    """The champion in seat 0, among selfish habits like those of the course's entries."""
+def among_greedy(size):
     seats = copies(size)
     seats["kind"][1:] = STRANGER
-    if rng.random() < 0.7:  # otherwise all play as `greedy` does
-        seats["high"] = rng.choice([0, 0.001, 0.001, 0.2, 0.5], size)
-        seats["bulk"] = rng.choice([0, 0.01], size)
+    return seats
+
+
+def among_strangers(size, flavors, rng):
+    """The champion in seat 0, among greedy players with habits like a class's."""
+    seats = among_greedy(size)
+    if rng.random() < 0.75:  # otherwise all play as `greedy` does
+        seats["high"] = rng.choice([0, 0.001, 0.001, flavors / 100, 0.5], size)
+        seats["bulk"] = rng.choice([-0.01, 0, 0.01, 0.01], size)
+        seats["sloppy"] = rng.choice([0, 0.1, 0.3, 1], size, p=[0.7, 0.15, 0.1, 0.05]) * flavors
+        seats["polite"] = rng.uniform(0, 1 / (size - 1), size) * (rng.random(size) < 0.15)
         seats["matches"] = rng.random(size) < 0.6
     return seats
 
 
 @numba.njit
-def _stranger(sight, points, habits, stream):
-    """The best mean points, with a liking for high or large spoonfuls."""
-    move, best = -1, -1e9
-    for x in range(SPOON_XS if sight.room else 0):
-        for y in range(SPOON_YS):
-            mask, total, level = rules.spoon(sight.height, x, y), 0, 0
-            if rules.fits(mask, sight.room):
+def _stranger_scoops(table, habits):
+    """A whole helping, by the best mean points as its habits bend them."""
+    sight = table.sight
+    liking = table.points[sight.seat, : sight.flavors].astype(np.float64)
+    theirs = sight.bowls[: sight.size, : sight.flavors].sum(axis=0)
+    theirs -= sight.bowls[sight.seat, : sight.flavors]
+    for flavor in range(sight.flavors):
+        liking[flavor] -= habits.polite * (theirs < theirs[flavor]).sum()
+    worth, cells = np.empty(PASS), np.empty(PASS, np.int64)
+    low_x, high_x, low_y, high_y = 0, SPOON_XS, 0, SPOON_YS
+    while sight.room:
+        for x in range(max(low_x, 0), min(high_x, SPOON_XS)):
+            for y in range(max(low_y, 0), min(high_y, SPOON_YS)):
+                mask, total, level = rules.spoon(sight.height, x, y), 0.0, 0
                 for corner in range(4):
                     i, j = x + CORNERS[corner][0], y + CORNERS[corner][1]
-                    total += (mask >> corner & 1) * points[max(sight.top[i, j], 0)]
+                    total += (mask >> corner & 1) * liking[max(sight.top[i, j], 0)]
                     level = max(level, sight.height[i, j])
-                cells = rules.cells(mask)
-                worth = total / cells + habits.high * level + habits.bulk * cells
-                if worth > best:
-                    move, best = x * SPOON_YS + y, worth
-    if move >= 0:
-        return move
-    move, best = rules.random_pass(sight, stream), 0
+                count = cells[x * SPOON_YS + y] = rules.cells(mask) if mask else HELPING + 1
+                bias = habits.high * level + habits.bulk * count
+                bias += habits.sloppy * streams.uniform(table.chance)
+                worth[x * SPOON_YS + y] = total / count + bias
+        move, best = -1, -1e9
+        for place in range(PASS):
+            if worth[place] > best and cells[place] <= sight.room:
+                move, best = place, worth[place]
+        if move < 0:
+            return
+        rules.attempt(table, move)
+        x, y = divmod(move, SPOON_YS)
+        low_x, high_x, low_y, high_y = x - 1, x + 2, y - 1, y + 2
+
+
+@numba.njit
+def _stranger_passes(table, habits):
+    sight = table.sight
+    move, best = rules.random_pass(sight, table.chance), 0
+    showing = np.bincount(sight.top.ravel() + 1, minlength=sight.flavors + 1)
     for seat in range(sight.size if habits.matches else 0):
-        if rules.eligible(sight, seat):  # pass to the one whose bowl is most like the surface
+        if rules.eligible(sight, seat):
             match = 0
-            for flavor in sight.top.flat:
-                match += sight.bowls[seat, flavor] if flavor >= 0 else 0
+            for flavor in range(sight.flavors):
+                match += sight.bowls[seat, flavor] * showing[flavor + 1]
             if match > best:
                 move, best = PASS + seat, match
     return move
 
 
 @numba.njit
-def catch_up(sight, mind, fitted):
-    champion.catch_up(sight, mind, fitted)
+def catch_up(sight, mind, weights):
+    champion.catch_up(sight, mind, weights)
 
 
 @numba.njit
-def _advance(table, minds, seats, fitted, networks, until, told):
+def serve(table, mind, seat, brain, told):
+    """Take a helping, and return the pass without playing it. `told` gives away all points."""
+    sight = table.sight
+    if seat.kind == STRANGER:
+        _stranger_scoops(table, seat)
+        return _stranger_passes(table, seat)
+    if told:
+        catch_up(sight, mind, brain.weights)
+        for other in range(sight.size):
+            for flavor in range(sight.flavors):
+                mind.taste[other, flavor] = table.points[other, flavor]
+    judge = DOUBTING.copy() if seat.kind == MISER else brain.judge
+    while True:
+        points = table.points[sight.seat]
+        move = champion.act(sight, points, mind, brain.weights, judge, brain.networks)
+        if move >= PASS:
+            return move
+        if rules.attempt(table, move) != rules.LEGAL:
+            raise RuntimeError("an illegal spoonful")
+
+
+@numba.njit
+def _advance(table, minds, seats, brain, until, told):
     sight = table.sight
     while sight.seat >= 0 and sight.turn < until:
-        kind, points = seats[sight.seat].kind, table.points[sight.seat]
-        if kind == STRANGER:
-            move = _stranger(sight, points, seats[sight.seat], table.chance)
-        else:
-            mind = minds[sight.seat if len(minds) > 1 else 0]
-            if told and sight.room == HELPING:
-                catch_up(sight, mind, fitted[kind])
-                for seat in range(sight.size):
-                    for flavor in range(sight.flavors):
-                        mind.taste[seat, flavor] = table.points[seat, flavor]
-            move = champion.act(sight, points, mind, fitted[kind], networks[kind])
+        move = serve(table, minds[sight.seat % len(minds)], seats[sight.seat], brain, told)
         if rules.attempt(table, move) != rules.LEGAL:
-            raise RuntimeError("an illegal move")
+            raise RuntimeError("an illegal pass")
 
 
 def new_minds(count):
@@ -117,15 +177,11 @@ class Position:
         self.blind = ceiling.blind(size, flavors)
         self.span = best[0] - self.blind
 
-    def play(self, fitted, network, until=TURNS, told=False):
-        """The position at a later turn. `told` gives the champions everyone's true points."""
+    def play(self, brain, until=TURNS, told=False):
+        """The position at a later turn."""
         after = copy.copy(self)
         after.tables, after.minds = self.tables.copy(), self.minds.copy()
-        both = np.array([fitted, fitted])
-        both[MISER, [W.giving, W.plenty], 0] = -9
-        networks = np.zeros((2, *network.shape))
-        networks[CHAMPION], networks[MISER, :1] = network, DOUBTING
-        _advance(after.tables[0], after.minds, self.seats, both, networks, until, told)
+        _advance(after.tables[0], after.minds, self.seats, brain, until, told)
         return after
 
     def gain(self):

@@ -7,7 +7,8 @@ from helpings.core.streams import SEATS, STREAM, Keys, address
 from helpings.icecream.players import baselines, champion
 from helpings.icecream.players.champion.compiling import pasted
 from helpings.icecream.players.champion.mind import MIND as CHAMPION_MIND
-from helpings.icecream.players.champion.trust import NETWORK
+from helpings.icecream.players.champion.network import NETWORKS
+from helpings.icecream.players.champion.trust import JUDGE
 from helpings.icecream.players.champion.weights import FITTED
 
 BUILTINS = {
@@ -38,4 +39,4 @@ def act(builtin: int, table: Struct, mind: Struct) -> int:
         return baselines.random(sight, mind.stream)
     if builtin == GREEDY:
         return baselines.greedy(sight, table.points[sight.seat], mind.greedy, mind.stream)
-    return champion.act(sight, table.points[sight.seat], mind.champion, FITTED, NETWORK)
+    return champion.act(sight, table.points[sight.seat], mind.champion, FITTED, JUDGE, NETWORKS)

@@ -3,7 +3,8 @@
 from helpings.core.kernels import Struct
 from helpings.icecream.players.champion import (
     belief,
-    clashes,
+    network,
+    outlook,
     passing,
     prices,
     search,
@@ -32,18 +33,21 @@ def catch_up(sight: Struct, mind: Struct, fitted: Struct) -> None:
 
 
 @pasted
-def act(sight: Struct, points: Struct, mind: Struct, fitted: Struct, network: Struct) -> int:
+def act(
+    sight: Struct, points: Struct, mind: Struct, fitted: Struct, judge: Struct, networks: Struct
+) -> int:
     catch_up(sight, mind, fitted)
     # A fresh mind in mid-turn cannot know how the surface was, so each move judges it anew.
-    trust.inspect(mind, sight)
-    doubt = trust.doubt(mind, network)
+    doubt = trust.doubt(mind, sight, points, judge)
     if mind.planned != sight.turn or mind.doubt != doubt:
         blend(mind.weights, fitted, sight, sight.turn, doubt)
         prices.plan(mind, sight, points)
-        clashes.foresee(mind, sight)
-        terrain.survey(mind)
+        outlook.describe(mind, sight, points, doubt)
+        network.tabulate(mind, sight.flavors, networks[int(doubt)])
+        terrain.clear(mind.ground)
         mind.planned, mind.doubt = sight.turn, doubt
     terrain.look(mind, sight)
-    prices.appraise(mind, sight, points)
-    move = search.best_spoonful(mind, sight)
+    if not doubt:
+        prices.revise(mind, sight)
+    move = search.best_spoonful(mind, sight, points)
     return move if move >= 0 else PASS + passing.best_seat(mind, sight, points)

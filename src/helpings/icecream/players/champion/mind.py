@@ -3,16 +3,33 @@
 import numpy as np
 
 from helpings.icecream.players.champion.weights import W
-from helpings.icecream.shape import DEPTH, LENGTH, MAX_FLAVORS, PASS, TURNS, WIDTH
+from helpings.icecream.shape import DEPTH, LENGTH, MAX_FLAVORS, TURNS, WIDTH
 
-# The search's board is flat and has a wall around it, so that every column has eight neighbours.
+# The board is flat and has a wall around it, so that every column has eight neighbours.
 ROW = WIDTH + 2
-BOARD = (LENGTH + 6) * ROW
-ORIGIN = 3 * ROW + 1  # where column (0, 0) lies
-WALL = 2 * DEPTH + 1  # its height
+BOARD = (LENGTH + 2) * ROW + 2
+ORIGIN = ROW + 1  # where column (0, 0) lies
+WALL = DEPTH + 1  # its height
 COVERED = MAX_FLAVORS  # stands for the flavor of a cell not yet seen
 
-HABITS, SIGNS = 7, 18  # the first signs are means over the turns watched
+HABITS, SIGNS = 9, 32  # the first signs are means over the turns watched
+FACTS, WIDE = 36, 64  # the network's inputs for each flavor, and the width of its layers
+
+# A flavor's table has SLOTS runs of UNITS numbers. These say where each part starts.
+UNITS = 32  # a multiple of the widest vector, or LLVM leaves its loops scalar
+KINDS = 8  # of neighbour, by how it stands to a cell
+SIDE, CORNER, LEVEL, WORTH, STOCK, SLOTS = np.cumsum([0, KINDS, KINDS, DEPTH, 4, 1]).tolist()
+
+GROUND = np.dtype(
+    [
+        ("tables", np.float32, (MAX_FLAVORS + 1, SLOTS * UNITS)),
+        ("clashing", np.float32, 2 * KINDS * UNITS),  # what a neighbour adds for each unit of clash
+        ("clash", np.float32, (MAX_FLAVORS + 1, MAX_FLAVORS + 1)),
+        ("height", np.uint8, BOARD),
+        ("top", np.uint8, BOARD),
+    ],
+    align=True,
+)
 
 _SEATS = (TURNS + 1, MAX_FLAVORS)  # one more for the ice cream that nobody will eat
 MIND = np.dtype(
@@ -22,7 +39,7 @@ MIND = np.dtype(
         ("weights", np.float64, len(W)),
         # Belief: public, so it covers the champion's own seat too.
         ("stock", np.float64, MAX_FLAVORS),  # a guess at the surface, from the history alone
-        ("offer", np.float64, MAX_FLAVORS),  # scratch
+        ("offer", np.float64, MAX_FLAVORS + 1),  # scratch
         ("taken", np.float32, _SEATS),  # cells, counted as evidence
         ("offered", np.float32, _SEATS),  # likewise, had the seat no tastes
         ("pull", np.float32, _SEATS),  # the rate at which a seat takes what it is offered
@@ -38,34 +55,35 @@ MIND = np.dtype(
         ("left", np.float64, MAX_FLAVORS),  # in the container when the turn began
         ("need", np.float64, TURNS + 1),  # cells that each seat has yet to take
         ("liking", np.float32, _SEATS),
-        ("lure", np.float64, MAX_FLAVORS),  # points that the others' tastes add to a flavor
         ("supply", np.float64, MAX_FLAVORS),
         ("demand", np.float64, MAX_FLAVORS),
         ("public", np.float64, MAX_FLAVORS),  # discounts, as anyone can work them out
-        ("private", np.float64, MAX_FLAVORS),  # and knowing its own points
+        ("posted", np.float64, MAX_FLAVORS),  # and their prices
+        ("private", np.float64, MAX_FLAVORS),  # discounts, knowing own points
         ("discount", np.float64, MAX_FLAVORS),
         ("price", np.float64, MAX_FLAVORS),
-        ("value", np.float64, MAX_FLAVORS + 1),  # of a cell, to the champion, now
-        # Clashes
-        ("regret", np.float64, MAX_FLAVORS),
-        ("clash", np.float32, (MAX_FLAVORS + 1, MAX_FLAVORS + 1)),
-        ("wanted", np.float32, MAX_FLAVORS + 1),  # by the champion, from 0 to 1
-        ("stake", np.float32, MAX_FLAVORS + 1),  # how much its reach matters, around 1
-        # Terrain. The first two go by DEPTH + how far a neighbour stands above a cell.
-        ("block", np.float32, (WALL + DEPTH + 1, 2)),  # a fixed cost, and one for a clash
-        ("relief", np.float32, (WALL + DEPTH + 1, 3)),  # the worth of lowering the cell, by ring
-        ("height", np.uint8, BOARD),
-        ("top", np.uint8, BOARD),
-        ("reach", np.float32, BOARD),
+        # The outlook, and the network's layers
+        ("regret", np.float64, MAX_FLAVORS),  # scratch
+        ("sums", np.float64, (MAX_FLAVORS, 10)),  # likewise
+        ("facts", np.float32, (MAX_FLAVORS, FACTS)),
+        ("hidden", np.float32, (MAX_FLAVORS + 1, WIDE)),
+        ("common", np.float32, WIDE),
+        ("step", np.float32, WIDE),
+        # Terrain. A last index of 2 is for the worth after this helping, and the extra before it.
+        ("ground", GROUND),
         ("showing", np.float64, MAX_FLAVORS + 1),  # cells on the surface
-        ("within", np.float64, MAX_FLAVORS + 1),  # and their reach
-        # Search: one entry for each place of the spoon
+        ("worth", np.float32, (BOARD, 2)),  # of each of them
+        ("value", np.float32, (MAX_FLAVORS + 1, 2)),  # of taking a cell, terrain aside
+        # One entry for each place of the spoon
         ("takes", np.uint8, (BOARD, 4)),  # each corner's flavor, or COVERED if it stays
-        ("cells", np.uint8, BOARD),
-        ("known", np.uint8, BOARD),  # whether the next two are up to date
-        ("for_all", np.float32, BOARD),
-        ("for_me", np.float32, BOARD),
-        ("plain", np.float32, PASS),  # mean value, terrain aside
+        ("mask", np.uint8, BOARD),  # the corners taken
+        ("lost", np.float32, BOARD),  # their worth
+        ("rough", np.float32, BOARD),  # the gain a cell, at a glance
+        ("known", np.uint8, BOARD),  # whether the next is up to date
+        ("change", np.float32, (BOARD, 2)),  # in the worth of the surface
+        # Passing
+        ("best", np.float32, BOARD),  # the least regret at which each cell can be had
+        ("bins", np.float32, 64),
     ],
     align=True,
 )

@@ -1,54 +1,65 @@
-"""Whom to pass to: the seat that can best fill a helping from what is within reach."""
-
-import math
+"""Whom to pass to: the seat that can best fill a helping from the surface as it lies."""
 
 from helpings.core.kernels import Struct, fast_math
 from helpings.icecream.players.champion.compiling import keep_small
-from helpings.icecream.players.champion.mind import BOARD, COVERED
+from helpings.icecream.players.champion.mind import BOARD, COVERED, ORIGIN, ROW
+from helpings.icecream.players.champion.terrain import CORNERS, U
 from helpings.icecream.players.champion.weights import W
-from helpings.icecream.rules import eligible
-from helpings.icecream.shape import HELPING
+from helpings.icecream.rules import cells, eligible
+from helpings.icecream.shape import HELPING, SPOON_XS, SPOON_YS
+
+
+@fast_math
+def _mean_regret(mind: Struct, regret: Struct, wanted: float) -> float:
+    """Of the `wanted` best cells, each in the best spoonful that takes it."""
+    keep_small()
+    bins = len(mind.bins)
+    for i in range(BOARD):
+        mind.best[i] = 1
+    for i in range(bins):
+        mind.bins[i] = 0
+    for x in range(SPOON_XS):
+        for y in range(SPOON_YS):
+            i, total = ORIGIN + x * ROW + y, 0.0
+            for corner in range(4):
+                total += regret[mind.takes[U(i), corner]]
+            mean = total / max(cells(mind.mask[U(i)]), 1)
+            for corner in range(4):
+                j = U(i + CORNERS[corner])
+                mind.best[j] = min(mind.best[j], mean + (mind.takes[U(i), corner] == COVERED))
+    for i in range(BOARD):
+        mind.bins[U(mind.best[i] * (bins - 1) + 0.5)] += 1
+    total, room = 0.0, wanted
+    for i in range(bins):
+        count = min(room, mind.bins[i])
+        total += count * i / (bins - 1)
+        room -= count
+    return total / wanted
 
 
 @fast_math
 def best_seat(mind: Struct, sight: Struct, points: Struct) -> int:
-    """Each seat is judged against its usual helping, since it must be served sooner or later."""
+    """Regret is measured from a seat's own best buy, since it must be served sooner or later."""
     keep_small()
-    w, flavors, net = mind.weights, sight.flavors, mind.offer
-    for flavor in range(COVERED + 1):
-        mind.within[flavor] = 0
-    for i in range(BOARD):
-        mind.within[mind.top[i]] += mind.reach[i]
-
+    w, flavors, regret = mind.weights, sight.flavors, mind.offer
+    regret[COVERED] = 0
     choice, best = -1, 0.0
     for seat in range(sight.size):
         if not eligible(sight, seat):
             continue
-        top = -1e30
+        top, overlap, pull = -1e30, 0.0, 1e-30
         for flavor in range(flavors):
             taste = points[flavor] if seat == sight.seat else mind.taste[seat, flavor]
-            net[flavor] = taste - w[W.pass_price] * mind.price[flavor]
-            top = max(top, net[flavor])
-        usual, total, overlap, pull = 0.0, 0.0, 0.0, 1e-30
+            regret[flavor] = taste - w[W.giving] * mind.price[flavor]
+            top = max(top, regret[flavor])
         for flavor in range(flavors):
-            share = math.exp((net[flavor] - top) / w[W.usual]) * mind.supply[flavor]
-            usual += share * net[flavor]
-            total += share
+            regret[flavor] = (top - regret[flavor]) / flavors
             overlap += mind.pull[seat, flavor] * (points[flavor] / flavors) ** 3
             pull += mind.pull[seat, flavor]
 
-        worth, room = w[W.again] * (seat == sight.seat) - usual / total, float(HELPING)
+        worth = w[W.again] * (seat == sight.seat) - _mean_regret(mind, regret, w[W.wanted])
         # A rival that is served now finds little of what they both like, and cannot take it later.
         worth += w[W.rival_first] * overlap / pull * (mind.need[sight.seat] > HELPING)
-        for _ in range(flavors):
-            pick = 0
-            for flavor in range(flavors):
-                if net[flavor] > net[pick]:
-                    pick = flavor
-            cells = min(room, w[W.within] * mind.within[pick] + 1)
-            worth += cells * net[pick] / HELPING
-            room -= cells
-            net[pick] = -1e9
         if choice < 0 or worth > best:
             choice, best = seat, worth
     return choice

@@ -60,7 +60,7 @@ def post(mind: Struct, sight: Struct) -> None:
             mind.liking[seat, flavor] = math.exp((taste - sight.flavors) / mind.weights[W.heat])
     _clear(mind, sight, mind.public, 4 + 24 // sight.size)
     for flavor in range(sight.flavors):
-        mind.public[flavor] = mind.discount[flavor]
+        mind.public[flavor], mind.posted[flavor] = mind.discount[flavor], mind.price[flavor]
 
 
 @fast_math
@@ -76,19 +76,11 @@ def plan(mind: Struct, sight: Struct, points: Struct) -> None:
     _clear(mind, sight, mind.public, _MANY_ROUNDS)
     for flavor in range(sight.flavors):
         mind.private[flavor] = mind.discount[flavor]
-        # The selfish do not heed prices, so what they like and eat counts directly too.
-        taste, eaten = 0.0, 1.0
-        for seat in range(sight.size):
-            if seat != sight.seat:
-                taste += mind.taste[seat, flavor] / (sight.size - 1)
-                eaten += mind.taken[seat, flavor]
-        mind.lure[flavor] = w[W.rivals] * taste + w[W.race] * math.log(eaten + 10)
-        mind.value[flavor] = points[flavor] - w[W.giving] * mind.price[flavor] + mind.lure[flavor]
 
 
 @fast_math
-def appraise(mind: Struct, sight: Struct, points: Struct) -> None:
-    """Value each flavor at own points less its price, counting what shows and this turn took."""
+def revise(mind: Struct, sight: Struct) -> None:
+    """The prices in mid-turn, counting what shows and what this turn took."""
     keep_small()
     w, left = mind.weights, 0.0
     for flavor in range(sight.flavors):
@@ -100,6 +92,3 @@ def appraise(mind: Struct, sight: Struct, points: Struct) -> None:
     mind.need[sight.seat] -= HELPING - sight.room
     _clear(mind, sight, mind.private, _FEW_ROUNDS)
     mind.need[sight.seat] += HELPING - sight.room
-    for flavor in range(sight.flavors):
-        mind.value[flavor] = points[flavor] - w[W.giving] * mind.price[flavor] + mind.lure[flavor]
-        mind.value[flavor] += w[W.plenty] * math.log(mind.showing[flavor] + w[W.few])

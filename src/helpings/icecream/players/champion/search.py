@@ -1,4 +1,4 @@
-"""The next spoonful: the best value a cell, counting the terrain that it leaves."""
+"""The next spoonful: the most gained for each cell taken, counting the surface that it leaves."""
 
 import numpy as np
 
@@ -6,41 +6,74 @@ from helpings.core.kernels import Struct, fast_math
 from helpings.icecream.players.champion import terrain
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, ORIGIN, ROW
+from helpings.icecream.players.champion.outlook import PRICE
+from helpings.icecream.players.champion.terrain import AFTER, EXTRA, U
 from helpings.icecream.players.champion.weights import W
-from helpings.icecream.shape import PASS, SPOON_XS, SPOON_YS
+from helpings.icecream.rules import cells
+from helpings.icecream.shape import SPOON_XS, SPOON_YS
 
-_MARGIN = 2.0  # about the most reach that a spoonful gains for each cell taken
+_SHARES = np.array([0, 1, 1 / 2, 1 / 3, 1 / 4], np.float32)  # multiplying is quicker than dividing
+_NO_FIT = np.float32(-1e30)
 
 
 @fast_math
-def best_spoonful(mind: Struct, sight: Struct) -> int:
-    """Returns -1 if none fits."""
+def _appraise(mind: Struct, sight: Struct, points: Struct, which: Struct) -> float:
+    """Set the `value` of taking a cell of each flavor. Returns that of uncovering one."""
     keep_small()
-    w, top = mind.weights, -1e20
-    mind.value[COVERED] = 0
+    w, flavors, uncovered = mind.weights, sight.flavors, 0.0
+    mind.value[COVERED, which] = 0
+    for flavor in range(flavors):
+        price, shown = float(mind.facts[flavor, PRICE]), mind.showing[flavor]
+        now = terrain.stock(mind.ground, flavor, which, price, 0.0, shown)
+        taken = terrain.stock(mind.ground, flavor, which, price, -1.0, shown - 1) - now
+        net = points[flavor] - w[W.giving] * mind.price[flavor]
+        mind.value[flavor, which] = taken + (which == AFTER) * net * w[W.haste] * 6 / flavors
+        uncovered += terrain.stock(mind.ground, flavor, which, price, 0.0, shown + 1) - now
+    return float(uncovered / flavors)
+
+
+@fast_math
+def _glance(mind: Struct, room: int) -> float:
+    """Set each spoonful's `rough` gain, as if it changed no other cell. Returns the greatest."""
+    keep_small()
+    best = _NO_FIT
     for x in range(SPOON_XS):
         for y in range(SPOON_YS):
-            i = np.uint64(ORIGIN + x * ROW + y)
-            total = 0.0
+            i = U(ORIGIN + x * ROW + y)
+            count, total = cells(mind.mask[i]), -mind.lost[i]
             for corner in range(4):
-                total += mind.value[mind.takes[i, corner]]
-            plain = total / max(mind.cells[i], 1) if 0 < mind.cells[i] <= sight.room else -1e30
-            mind.plain[x * SPOON_YS + y] = plain
-            top = max(top, plain)
+                total += mind.value[mind.takes[i, corner], AFTER]
+            mind.rough[i] = total * _SHARES[count] if 0 < count <= room else _NO_FIT
+            best = max(best, mind.rough[i])
+    return float(best)
 
-    # Terrain is slow to weigh, and cannot make up for much worse flavors.
-    floor = top - (_MARGIN + 2 * abs(w[W.high])) * (w[W.terrain] + w[W.follow]) - 1e-3
+
+@fast_math
+def best_spoonful(mind: Struct, sight: Struct, points: Struct) -> int:
+    """Returns -1 if none fits."""
+    keep_small()
+    w, height = mind.weights, mind.ground.height
+    uncovered = _appraise(mind, sight, points, AFTER), _appraise(mind, sight, points, EXTRA)
+    enough = max(_glance(mind, sight.room) - w[W.margin], _NO_FIT / 2)
     move, best = -1, -1e30
-    for place in range(PASS):
-        if mind.plain[place] >= floor and top > -1e20:
-            j = ORIGIN + place // SPOON_YS * ROW + place % SPOON_YS
-            if not mind.known[j]:
-                terrain.weigh(mind, j)
-            cells = mind.cells[j]
-            after = sight.room - cells
-            follow = w[W.follow] * after / (after + w[W.soon])
-            ground = w[W.terrain] * mind.for_all[j] + follow * mind.for_me[j]
-            worth = mind.plain[place] + ground / cells
-            if worth > best:
-                move, best = place, worth
+    for x in range(SPOON_XS):
+        for y in range(SPOON_YS):
+            i = ORIGIN + x * ROW + y
+            if mind.rough[U(i)] < enough:
+                continue
+            if not mind.known[U(i)]:
+                terrain.weigh(mind, i)
+            after, extra = mind.change[U(i), AFTER], mind.change[U(i), EXTRA]
+            for corner in range(4):
+                after += mind.value[mind.takes[U(i), corner], AFTER]
+                extra += mind.value[mind.takes[U(i), corner], EXTRA]
+            # The extra fades as the bowl fills.
+            count = cells(mind.mask[U(i)])
+            room = sight.room - count
+            follow = w[W.follow] * room / (room + w[W.soon])
+            gain = (after + follow * extra) / count
+            if max(height[U(i)], height[U(i + 1)], height[U(i + ROW)], height[U(i + ROW + 1)]) > 1:
+                gain += uncovered[0] + follow * uncovered[1]
+            if gain > best:
+                move, best = x * SPOON_YS + y, gain
     return move

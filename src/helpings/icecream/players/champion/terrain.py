@@ -1,134 +1,187 @@
-"""How easily each cell can be had without its neighbours, and what a spoonful does to that."""
+"""What the surface is worth to the champion, and what a spoonful does to that.
+
+A cell lies under four places of the spoon. For each, the tables of its own flavor and of its three
+neighbours there add up to a few units. The best place and the sum of all four give the cell's
+worth. There are two worths: after the champion's helping, and the extra when that is still to come.
+"""
+
+import math
 
 import numpy as np
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.kernels import Struct, fast_math, inlined
 from helpings.icecream.players.champion.compiling import keep_small
-from helpings.icecream.players.champion.mind import BOARD, COVERED, ORIGIN, ROW, WALL
-from helpings.icecream.players.champion.weights import W
-from helpings.icecream.shape import DEPTH, LENGTH, WIDTH
+from helpings.icecream.players.champion.mind import (
+    BOARD,
+    CORNER,
+    COVERED,
+    LEVEL,
+    ORIGIN,
+    ROW,
+    SIDE,
+    STOCK,
+    UNITS,
+    WALL,
+    WORTH,
+)
+from helpings.icecream.shape import LENGTH, SPOON_XS, SPOON_YS, WIDTH
 
 CORNERS = (0, 1, ROW, ROW + 1)
-# Three rings of four columns: at the sides, at the corners, and two away.
-_AROUND = np.array(
-    [-ROW, -1, 1, ROW, -ROW - 1, -ROW + 1, ROW - 1, ROW + 1, -2 * ROW, -2, 2, 2 * ROW]
-)
-_ONE = np.float32(1)
+FEW = 4  # added to the cells that show of a flavor, before taking the logarithm
 U = np.uint64  # an unsigned index spares Numba's test for a negative one
+_ZERO = np.float32(0)
+AFTER, EXTRA = np.arange(2)  # not plain numbers, for each of which Numba would compile a callee
+
+# [a cell's height, its neighbour's]: from two or more below to three or more above, empty, or wall.
+KIND = np.clip(np.arange(WALL + 1) - np.arange(WALL + 1)[:, None], -2, 3).astype(np.uint8) + 2
+KIND[:, 0], KIND[:, WALL] = 6, 7
+
+
+@inlined
+def neighbour(ground: Struct, i: int, step: int, slot: int) -> tuple[Struct, Struct, Struct]:
+    """Its flavor, where its units start in that flavor's table, and its clash with the cell."""
+    flavor = ground.top[U(i + step)]
+    kind = KIND[ground.height[U(i)], ground.height[U(i + step)]]
+    return flavor, U((slot + kind) * UNITS), ground.clash[ground.top[U(i)], flavor]
+
+
+@inlined
+def around(ground: Struct, i: int) -> tuple[Struct, ...]:
+    """The eight neighbours, clockwise from a side."""
+    return (
+        neighbour(ground, i, -ROW, SIDE),
+        neighbour(ground, i, -ROW + 1, CORNER),
+        neighbour(ground, i, 1, SIDE),
+        neighbour(ground, i, ROW + 1, CORNER),
+        neighbour(ground, i, ROW, SIDE),
+        neighbour(ground, i, ROW - 1, CORNER),
+        neighbour(ground, i, -1, SIDE),
+        neighbour(ground, i, -ROW - 1, CORNER),
+    )
+
+
+@inlined
+def _says(ground: Struct, other: Struct, unit: np.uint64) -> Struct:
+    flavor, start, clash = other
+    return ground.tables[flavor, start + unit] + clash * ground.clashing[start + unit]
+
+
+@inlined
+def places(ground: Struct, flavor: int, level: np.uint64, ring: Struct, unit: np.uint64) -> Struct:
+    """One unit's response to each of the four places of the spoon over a cell."""
+    own = ground.tables[flavor, level + unit]
+    north, south = own + _says(ground, ring[0], unit), own + _says(ground, ring[4], unit)
+    east, west = _says(ground, ring[2], unit), _says(ground, ring[6], unit)
+    return (
+        max(north + east + _says(ground, ring[1], unit), _ZERO),
+        max(south + east + _says(ground, ring[3], unit), _ZERO),
+        max(south + west + _says(ground, ring[5], unit), _ZERO),
+        max(north + west + _says(ground, ring[7], unit), _ZERO),
+    )
 
 
 @fast_math
-def survey(mind: Struct) -> None:
-    """Tabulate this turn's weights by a neighbour's height, and clear the board."""
+def worth(ground: Struct, i: int) -> tuple[np.float32, np.float32]:
+    """Both worths of the cell on top of a column."""
+    height, flavor, after, extra = ground.height[U(i)], ground.top[U(i)], _ZERO, _ZERO
+    if 0 < height < WALL:
+        ring, level, tables = around(ground, i), U((LEVEL + height - 1) * UNITS), ground.tables
+        for unit in range(UNITS):
+            a, b, c, d = places(ground, flavor, level, ring, U(unit))
+            best, total, k = max(max(a, b), max(c, d)), a + b + c + d, WORTH * UNITS + unit
+            after += tables[flavor, U(k)] * best + tables[flavor, U(k + UNITS)] * total
+            extra += tables[flavor, U(k + 2 * UNITS)] * best
+            extra += tables[flavor, U(k + 3 * UNITS)] * total
+    return after, extra
+
+
+@fast_math
+def stock(
+    ground: Struct, flavor: int, which: Struct, price: float, left: float, shown: float
+) -> float:
+    """The worth of a flavor's cells wherever they lie, from how many are left and how many show."""
     keep_small()
-    w = mind.weights
-    for i in range(WALL + DEPTH + 1):
-        above = i - DEPTH
-        fixed, clashing = 0.0, 0.0
-        if above > DEPTH:  # the wall
-            fixed = 1e6
-        elif above > 0:
-            fixed, clashing = w[W.above] + w[W.deeper] * (above - 1), w[W.above_clash]
-        elif above == 0:
-            fixed, clashing = w[W.level], w[W.level_clash]
-        mind.block[i, 0], mind.block[i, 1] = fixed, clashing
-        # Taking the cell widens or narrows the drop between the two.
-        step = min(above if above >= 0 else -above - 1, 2)
-        for ring in range(3):
-            relief = w[W.side_step + 3 * ring + step] if above <= DEPTH else 0.0
-            mind.relief[i, ring] = relief if above >= 0 else -relief
+    table, k = ground.tables, STOCK * UNITS + 4 * which
+    return float(
+        (table[flavor, k] + table[flavor, k + 1] * price) * left
+        + table[flavor, k + 2] * shown
+        + table[flavor, k + 3] * 10 * math.log(shown + FEW)
+    )
+
+
+@fast_math
+def clear(ground: Struct) -> None:
+    keep_small()
     for i in range(BOARD):
-        mind.height[i], mind.top[i], mind.reach[i] = WALL, COVERED, 0
-
-
-@fast_math
-def _block(mind: Struct, base: np.uint64, flavor: np.uint8, other: int) -> np.float32:
-    """How much the column `other` is in the way of a cell of this flavor."""
-    above, clash = base + U(mind.height[U(other)]), mind.clash[flavor, mind.top[U(other)]]
-    return np.float32(mind.block[above, 0] + mind.block[above, 1] * clash)
-
-
-@fast_math
-def reach(mind: Struct, i: int) -> float:
-    """Near 1 for a cell that some spoon takes alone, and near 0 for one that is hemmed in."""
-    height, flavor = mind.height[U(i)], mind.top[U(i)]
-    if height == 0 or height == WALL:
-        return 0.0
-    base = U(DEPTH - height)
-    north, south = _block(mind, base, flavor, i - ROW), _block(mind, base, flavor, i + ROW)
-    west, east = _block(mind, base, flavor, i - 1), _block(mind, base, flavor, i + 1)
-    a = _ONE / (_ONE + north + west + _block(mind, base, flavor, i - ROW - 1))
-    b = _ONE / (_ONE + north + east + _block(mind, base, flavor, i - ROW + 1))
-    c = _ONE / (_ONE + south + west + _block(mind, base, flavor, i + ROW - 1))
-    d = _ONE / (_ONE + south + east + _block(mind, base, flavor, i + ROW + 1))
-    best = max(max(a, b), max(c, d))
-    return float(best + mind.weights[W.spare] * (a + b + c + d - best))
+        ground.height[i], ground.top[i] = WALL, COVERED
 
 
 @fast_math
 def look(mind: Struct, sight: Struct) -> None:
     """Bring the board up to date, and forget what was known of the spoonfuls near a change."""
     keep_small()
+    ground = mind.ground
     for flavor in range(COVERED + 1):
         mind.showing[flavor] = 0
-    low_x, high_x, low_y, high_y = LENGTH, -1, WIDTH, -1
+    low_x, high_x, low_y, high_y = LENGTH, -4, WIDTH, -4
     for x in range(LENGTH):
         for y in range(WIDTH):
             i = U(ORIGIN + x * ROW + y)
-            if mind.height[i] != sight.height[x, y]:
-                mind.height[i] = sight.height[x, y]
-                mind.top[i] = sight.top[x, y] if sight.height[x, y] else COVERED
+            if ground.height[i] != sight.height[x, y]:
+                ground.height[i] = sight.height[x, y]
+                ground.top[i] = sight.top[x, y] if sight.height[x, y] else COVERED
                 low_x, high_x = min(low_x, x), max(high_x, x)
                 low_y, high_y = min(low_y, y), max(high_y, y)
-            mind.showing[mind.top[i]] += 1
-    for x in range(max(low_x - 3, 0), min(high_x + 3, LENGTH)):
-        for y in range(max(low_y - 3, 0), min(high_y + 3, WIDTH)):
+            mind.showing[ground.top[i]] += 1
+    for x in range(max(low_x - 1, 0), min(high_x + 2, LENGTH)):
+        for y in range(max(low_y - 1, 0), min(high_y + 2, WIDTH)):
             j = ORIGIN + x * ROW + y
-            mind.known[j] = False
-            if low_x - 1 <= x <= high_x + 1 and low_y - 1 <= y <= high_y + 1:
-                mind.reach[j] = reach(mind, j)
-                level, cells = 1, 0
-                for corner in range(4):
-                    level = max(level, mind.height[j + CORNERS[corner]])
-                for corner in range(4):
-                    taken = mind.height[j + CORNERS[corner]] == level
-                    mind.takes[j, corner] = mind.top[j + CORNERS[corner]] if taken else COVERED
-                    cells += taken
-                mind.cells[j] = cells
+            mind.worth[j, AFTER], mind.worth[j, EXTRA] = worth(ground, j)
+    for x in range(max(low_x - 3, 0), min(high_x + 3, SPOON_XS)):
+        for y in range(max(low_y - 3, 0), min(high_y + 3, SPOON_YS)):
+            j = ORIGIN + x * ROW + y
+            level, mask, near, lost = 1, 0, False, _ZERO
+            for corner in range(4):
+                level = max(level, ground.height[U(j + CORNERS[corner])])
+            for corner in range(4):
+                taken = ground.height[U(j + CORNERS[corner])] == level
+                mind.takes[j, corner] = ground.top[U(j + CORNERS[corner])] if taken else COVERED
+                mask |= taken << corner
+                lost += mind.worth[U(j + CORNERS[corner]), AFTER] if taken else _ZERO
+                near |= (
+                    taken
+                    and low_x - 2 <= x + (corner >> 1) <= high_x + 2
+                    and low_y - 2 <= y + (corner & 1) <= high_y + 2
+                )
+            mind.known[j] &= not near and mask == mind.mask[j]
+            mind.mask[j], mind.lost[j] = mask, lost
 
 
 @fast_math
 def weigh(mind: Struct, i: int) -> None:
-    """What the spoonful at `i` adds to the reach of all cells, and of those that are wanted."""
+    """Set `change` for the spoonful at `i`: take its cells off, measure, and put them back."""
     keep_small()
-    w = mind.weights
-    for_all, for_me, level = 0.0, 0.0, 0
-    low_x, high_x, low_y, high_y = 1, 0, 1, 0
-    # Take the cells off the board, measure, and put them back.
-    for corner in range(4):
-        if mind.takes[i, corner] != COVERED:
-            j = i + CORNERS[corner]
-            level = mind.height[j]
-            for_all += (w[W.kept] + 1 - mind.stake[mind.top[j]]) * mind.reach[j]
-            mind.height[j] -= 1
-            base = U(DEPTH - level)
-            for k in range(len(_AROUND)):
-                for_all += mind.relief[base + mind.height[U(j + _AROUND[k])], k >> 2]
-            mind.top[j] = COVERED
-            for_me += mind.reach[j] * mind.wanted[COVERED]
-            low_x, high_x = min(low_x, corner >> 1), max(high_x, corner >> 1)
-            low_y, high_y = min(low_y, corner & 1), max(high_y, corner & 1)
-    for x in range(low_x - 1, high_x + 2):
-        for y in range(low_y - 1, high_y + 2):
-            j = i + x * ROW + y
-            change = reach(mind, j) - mind.reach[U(j)]
-            for_all += change * mind.stake[mind.top[U(j)]]
-            for_me += change * mind.wanted[mind.top[U(j)]]
-    for corner in range(4):
-        if mind.takes[i, corner] != COVERED:
-            mind.height[i + CORNERS[corner]] += 1
-            mind.top[i + CORNERS[corner]] = mind.takes[i, corner]
-    cells = mind.cells[i]
-    for_all += w[W.single + cells - 1] + cells * (w[W.high] * level + w[W.floor] * (level == 1))
-    mind.for_all[i], mind.for_me[i] = for_all, for_me
+    ground, mask = mind.ground, mind.mask[i]
     mind.known[i] = True
+    # An earlier place may take the same cells.
+    for step, corners, shift in ((-1, 10, 1), (-ROW, 12, 2), (-ROW - 1, 14, 3)):
+        if not mask & corners and mind.mask[i + step] == mask << shift and mind.known[i + step]:
+            for which in (AFTER, EXTRA):
+                mind.change[i, which] = mind.change[i + step, which]
+            return
+    for corner in range(4):
+        if mask >> corner & 1:
+            ground.height[i + CORNERS[corner]] -= 1
+            ground.top[i + CORNERS[corner]] = COVERED
+    after, extra = _ZERO, _ZERO
+    for x in range(-1 if mask & 3 else 0, 3 if mask & 12 else 2):
+        for y in range(-1 if mask & 5 else 0, 3 if mask & 10 else 2):
+            j = i + x * ROW + y
+            new = worth(ground, j)
+            after += new[0] - mind.worth[U(j), AFTER]
+            extra += new[1] - mind.worth[U(j), EXTRA]
+    for corner in range(4):
+        if mask >> corner & 1:
+            ground.height[i + CORNERS[corner]] += 1
+            ground.top[i + CORNERS[corner]] = mind.takes[i, corner]
+    mind.change[i, AFTER], mind.change[i, EXTRA] = after, extra
