@@ -73,7 +73,7 @@ def test_copies_come_near_the_ceiling():
     assert np.mean(shares) > 0.96
 
 
-@pytest.mark.parametrize(("size", "lead"), [(2, 0.1), (4, 0.01)])
+@pytest.mark.parametrize(("size", "lead"), [(2, 0.15), (4, 0.02), (8, 0.002)])
 def test_it_beats_greedy_among_greedy(size, lead):
     others = [GREEDY] * (size - 1)
     assert share([CHAMPION, *others], 12, 60) > share([GREEDY, *others], 12, 60) + lead
@@ -86,6 +86,17 @@ def test_it_learns_favorites_and_whom_to_trust(company, doubt):
     assert mind["doubt"] == doubt
     for seat in range(1, 4):
         assert table.points(seat)[mind["taste"][seat].argmax()] >= 10
+
+
+def test_it_stops_paying_prices_when_its_family_turns_selfish():
+    table = new_table(4, 6)
+    doubts = []
+    while table.seat >= 0:
+        giving = table.seat == 0 or table.sight["turn"] < 40
+        table.play(table.advice(CHAMPION if giving else GREEDY))
+        doubts.append((table.sight["turn"], table._minds[0]["champion"]["doubt"]))
+    assert not any(doubt for turn, doubt in doubts if 24 <= turn < 40)
+    assert all(doubt for turn, doubt in doubts if 100 <= turn < 112)
 
 
 def test_greedy_takes_the_first_spoonful_with_the_best_mean():
