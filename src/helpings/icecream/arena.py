@@ -1,5 +1,6 @@
 """Many games at once, each paused where a learner must move. See `helpings.rl.tables`."""
 
+import mmap
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,10 @@ class Arena(NamedTuple):
 
 
 def build(setting: Setting, count: int) -> Arena:
-    tables, minds = np.zeros(count, rules.TABLE), np.zeros((count, setting.size), players.MIND)
+    # Most of a mind is the champion's. `np.zeros` asks for huge pages, so all would take memory.
+    pages = mmap.mmap(-1, count * setting.size * players.MIND.itemsize, access=mmap.ACCESS_COPY)
+    minds = np.frombuffer(pages, players.MIND).reshape(count, setting.size)
+    tables = np.zeros(count, rules.TABLE)
     spare = np.zeros(1, ceiling.SPLIT), np.zeros(1, rules.SIGHT), np.zeros((3, setting.size))
     return Arena(np.array(setting.spec, float), tables, minds, _tabulate_spoon(), *spare)
 
