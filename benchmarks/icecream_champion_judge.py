@@ -30,7 +30,7 @@ def _watch(table, minds, seats, brain, judges):
             trust.inspect(mind, sight, points)
         before, stakes = mind.signs.copy(), np.array(trust.stakes(mind, sight, points))
         judged = arena.Brain(brain.weights, judges[sight.turn], brain.networks)
-        move = arena.serve(table, mind, seat, judged, len(seats) < 0)
+        move = arena.serve(table, mind, seat, judged, False)
         if seat.kind == arena.CHAMPION and mind.watched:
             for signs in (before, mind.signs.copy()):
                 rows.append(np.append(signs, stakes))

@@ -79,7 +79,7 @@ def _play(tables, minds, seats, brain, leaders, lessons):
             table, mind, points = tables[twin], minds[twin], 0.0
             if mine:
                 _note(lesson, BEFORE, twin, table.sight)
-            passes[twin] = arena.serve(table, mind, seats[seat], brain, len(seats) < 0)
+            passes[twin] = arena.serve(table, mind, seats[seat], brain, False)
             for flavor in range(flavors):
                 points += table.sight.took[turn, flavor] * table.points[seat, flavor] * 6 / flavors
             if mine:
