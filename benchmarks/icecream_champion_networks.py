@@ -77,7 +77,7 @@ def charge_prices(lessons):
 def set_targets(lessons, model, company):
     """λ-returns. Returns the size of the model's errors."""
     tables, clashing = model(lessons)
-    before, after = twins.study(lessons, tables.numpy(), clashing.numpy(), False).T[:2]
+    before, after = twins.study(lessons, tables.numpy(), clashing.numpy(), False).T
     turn, own, others, target = (lessons[name] for name in ("turn", "own", "others", "target"))
     target[-1] = others[-1]
     for i in reversed(range(len(lessons) - 1)):

@@ -29,10 +29,10 @@ from helpings.icecream.players.champion.mind import (
     WORTH,
 )
 from helpings.icecream.players.champion.outlook import PRICE
+from helpings.icecream.players.champion.terrain import U
 from helpings.icecream.shape import LENGTH, MAX_FLAVORS, TURNS, WIDTH
 
 BEFORE, AFTER = range(2)  # the champion's helping
-U = np.uint64
 
 # One helping of the champion's in both twins. Points and cells are the first's less the other's.
 LESSON = np.dtype(
@@ -184,8 +184,8 @@ def _difference(lesson, when, ground, slopes, which, error):
         for flavor in range(flavors):
             price, left = float(lesson.facts[flavor, PRICE]), sign * lesson.left[when, flavor] / 2
             shown = showing[flavor] + showing[COVERED] / flavors
-            after += sign * terrain.stock(ground, flavor, np.int64(0), price, left, shown)
-            extra += sign * terrain.stock(ground, flavor, np.int64(1), price, left, shown)
+            after += sign * terrain.stock(ground, flavor, terrain.AFTER, price, left, shown)
+            extra += sign * terrain.stock(ground, flavor, terrain.EXTRA, price, left, shown)
             for k, term in enumerate(
                 (left, price * left, shown, 10 * math.log(shown + terrain.FEW))
             ):
@@ -195,11 +195,11 @@ def _difference(lesson, when, ground, slopes, which, error):
 
 @numba.njit(fastmath=True, error_model="numpy")
 def study(lessons, tables, clashing, learning):
-    """Each lesson's worths before and after its helping, and its two errors.
+    """Each lesson's worths before and after its helping.
 
     When `learning`, `tables` and `clashing` are overwritten with the slopes of a Huber loss.
     """
-    out, grounds = np.empty((len(lessons), 4)), np.zeros(2, GROUND)
+    out, grounds = np.empty((len(lessons), 2)), np.zeros(2, GROUND)
     ground, slopes = grounds[0], grounds[1]
     ground.clashing[:] = clashing
     for i, lesson in enumerate(lessons):
@@ -210,9 +210,9 @@ def study(lessons, tables, clashing, learning):
                 ground.clash[flavor, other] = lesson.clash[flavor, other]
         before, extra = _difference(lesson, BEFORE, ground, slopes, 0, 0.0)
         after = _difference(lesson, AFTER, ground, slopes, 0, 0.0)[0]
-        errors = after - lesson.target, before + extra - lesson.own - after
-        out[i] = before + extra, after, errors[0], errors[1]
+        out[i] = before + extra, after
         if learning:
+            errors = after - lesson.target, before + extra - lesson.own - after
             for which, when in enumerate((AFTER, BEFORE)):
                 error = min(max(errors[which] / lesson.noise, -2.5), 2.5)
                 _difference(lesson, when, ground, slopes, which, error)
