@@ -123,12 +123,12 @@ def ablations(deals):
     """Each part switched off in turn, with nothing fitted again."""
     variants = {
         "The champion": arena.Brain(),
-        "No prices": without("giving"),
+        "Paying no prices": without("giving"),
         "No belief": without("telling"),
         "No networks": blind_to(WORTH, SLOTS),
         "No worth for the cells' places": blind_to(WORTH, STOCK),
         "No thought for the rest of the helping": without("follow"),
-        "Passing blind to the surface and to rivals": without("wanted", "rival_first"),
+        "Passing by one cell, and blind to rivals": without("wanted", "rival_first"),
         "Always trusting": arena.Brain(judge=arena.TRUSTING),
         "Never trusting": arena.Brain(judge=arena.DOUBTING),
         "Told everyone's points (not legal)": arena.Brain(),
