@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint lowest
 
 demo: .venv/with-helpings
 	$(BIN)/helpings tournament
@@ -14,6 +14,12 @@ lint: .venv/with-test .venv/with-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Without the extras, which could hide a need that pyproject.toml does not state.
+lowest: .venv/with-lowest
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct .
+	.venv/lowest/bin/python tests/lowest.py
 
 .venv/with-helpings: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("helpings needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -106,8 +106,10 @@ def without(*names):
     """The champion with some weights at nothing."""
     fitted = FITTED.copy()
     for name in names:
-        fitted[W[name]] = 0
-        fitted[W[name], [TERMS.index("base"), TERMS.index("doubt")]] = -20 * (W[name] < W.again)
+        fitted[getattr(W, name)] = 0
+        fitted[getattr(W, name), [TERMS.index("base"), TERMS.index("doubt")]] = -20 * (
+            getattr(W, name) < W.again
+        )
     return arena.Brain(fitted)
 
 

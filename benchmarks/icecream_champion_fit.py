@@ -29,7 +29,7 @@ ROUNDS = 1400
 def write_weights(fitted):
     lines = [
         f'  "{name}": {json.dumps({t: x for t, x in zip(weights.TERMS, row, strict=True) if x})}'
-        for name, row in zip(weights.W.__members__, fitted.tolist(), strict=True)
+        for name, row in zip(weights.W._fields, fitted.tolist(), strict=True)
     ]
     weights.FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

@@ -70,7 +70,7 @@ def evolve(brain, term, deals, pairs, step, rng):
     after = slice(column + 1, column + 3)
     nudges, starred = np.zeros(brain.weights.shape), np.zeros(len(W))
     for name, nudge in zip(words[::2], words[1::2], strict=True):
-        weight = W[name.rstrip("*")]
+        weight = getattr(W, name.rstrip("*"))
         nudges[weight, column], starred[weight] = float(nudge), name.endswith("*")
     if term == "ending":
         nudges[:, after] = (nudges[:, column] * starred)[:, None]

@@ -5,8 +5,8 @@ Each is a linear function of the circumstances in `TERMS`, or the exponential of
 
 import json
 import math
-from enum import IntEnum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,33 +16,36 @@ from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.shape import TURNS
 
 
-class W(IntEnum):
+class _Places(NamedTuple):
+    """Where each weight lies. Not an IntEnum, which Numba 0.62 cannot use as an index."""
+
     # Belief
-    choosy = 0  # log of how much faster a flavor goes for one more point
-    heeded = auto()  # how far others heed prices
-    handy = auto()  # the power by which a flavor goes faster when more of it shows
-    settle = auto()  # how fast the guess at the surface returns to even
-    telling = auto()  # the evidence in one cell
-    forget = auto()  # how fast evidence fades
-    stray = auto()  # the share of cells taken for no reason of taste
-    steady = auto()  # how closely a seat keeps to its expected rates
+    choosy: int  # log of how much faster a flavor goes for one more point
+    heeded: int  # how far others heed prices
+    handy: int  # the power by which a flavor goes faster when more of it shows
+    settle: int  # how fast the guess at the surface returns to even
+    telling: int  # the evidence in one cell
+    forget: int  # how fast evidence fades
+    stray: int  # the share of cells taken for no reason of taste
+    steady: int  # how closely a seat keeps to its expected rates
     # Prices
-    heat = auto()  # points by which a flavor can fall short and still be bought
-    glut = auto()  # what a cell that shows adds to the supply
-    giving = auto()  # the share of the price that the champion pays
+    heat: int  # points by which a flavor can fall short and still be bought
+    glut: int  # what a cell that shows adds to the supply
+    giving: int  # the share of the price that the champion pays
     # Search
-    margin = auto()  # how far behind the best a spoonful may seem, and still be weighed
-    haste = auto()  # how much the points in hand count against the worth of the surface
-    follow = auto()  # how much of the extra worth counts while the bowl has room
-    soon = auto()  # the room at which that counts half
+    margin: int  # how far behind the best a spoonful may seem, and still be weighed
+    haste: int  # how much the points in hand count against the worth of the surface
+    follow: int  # how much of the extra worth counts while the bowl has room
+    soon: int  # the room at which that counts half
     # Passing
-    wanted = auto()  # how many of the surface's cells a seat is judged by
+    wanted: int  # how many of the surface's cells a seat is judged by
 
     # From here on a weight may be negative.
-    again = auto()  # for passing to itself
-    rival_first = auto()  # and for passing to a seat that eats what the champion likes
+    again: int  # for passing to itself
+    rival_first: int  # and for passing to a seat that eats what the champion likes
 
 
+W = _Places(*range(len(_Places._fields)))
 TERMS = (
     "base",
     "flavors",  # log(flavors / 6)
@@ -65,7 +68,7 @@ FILE = Path(__file__).with_name("weights.json")
 def read(file: Path) -> NDArray[np.float64]:
     """The coefficients by weight and term. The file leaves out those that are 0."""
     saved = json.loads(file.read_text())
-    return np.array([[saved[weight.name].get(term, 0) for term in TERMS] for weight in W], float)
+    return np.array([[saved[name].get(term, 0) for term in TERMS] for name in W._fields], float)
 
 
 FITTED = read(FILE)
