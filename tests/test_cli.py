@@ -4,14 +4,51 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas
 import pytest
-from conftest import cli, cli_json, player
+from conftest import cli, cli_json, player, write
 
 
 def test_with_no_arguments_a_tournament_ranks_both_games(tmp_path):
     lines = cli("tournament").stdout.splitlines()
     tops = [lines[i + 3].split()[0] for i, line in enumerate(lines) if " games, " in line]
     assert tops == ["champion", "champion"] and not list(tmp_path.iterdir())
+
+
+def test_both_games_are_stored_reported_and_resumed():
+    ran = cli_json("tournament", "--out", "both", "--deals", 2)
+    assert ran.keys() == cli_json("standings", "both/fruit").keys()
+    assert [row["tablemates_gain"] for row in ran["standings"][4:]] == [None] * 3
+    assert len(list(Path("both").glob("*/report.html"))) == 2
+    assert cli_json("tournament", "--out", "both") == ran and ran["seed"] is not None
+    assert "both/fruit" in cli("standings", "both", status=2).stderr
+
+
+def test_an_output_replaces_its_own_kind_of_file_and_no_other():
+    outputs = {
+        "game.json": ["play", "fruit", "blind", "--replay"],
+        "game.html": ["view", "out", "--game", 0, "--html"],
+        "all.csv": ["export", "out"],
+        "all.parquet": ["export", "out"],
+    }
+    cli("tournament", "fruit", "blind", "--deals", 1, "--out", "out")
+    for name, command in outputs.items():
+        Path(name).touch()
+        cli(*command, name), cli(*command, name)
+    write(Path("market.csv"), "kiwi,1"), player(Path("mine.py"), "pass")
+    write(Path("deal.json"), json.dumps(json.loads(Path("game.json").read_text())["deal"]))
+    pandas.DataFrame({"grade": [1]}).to_parquet("grades.parquet")
+    others = {
+        "game.json": ["mine.py", "deal.json", "out/plan.json", "out"],
+        "game.html": ["mine.py", "game.json", "out/report.html"],
+        "all.csv": ["market.csv"],
+        "all.parquet": ["grades.parquet", *Path("out/seats").iterdir(), "out/seats/all.parquet"],
+    }
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    for name, files in others.items():
+        for file in files:
+            assert len(cli(*outputs[name], file, status=2).stderr.splitlines()) == 1
+    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
 
 
 def test_a_tournament_is_kept_even_when_no_folder_is_named(tmp_path):

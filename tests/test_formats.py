@@ -5,7 +5,7 @@ import json
 import shutil
 
 import pytest
-from conftest import FIXTURES, cli, query
+from conftest import FIXTURES, cli, query, rows
 
 import helpings
 from helpings import games
@@ -42,6 +42,17 @@ def test_a_stored_folder_opens_and_its_deals_are_drawn_again(game, standings, de
     assert sum(len(played["faults"]) for played in replays) == standings[1][2]
     replay.read(replays[0], games.load)
     cli("report", "copy")
+
+
+def test_moves_that_duckdb_1_4_stored_as_text_open_and_resume():
+    shutil.copytree(STORED / "fruit-moves-as-text", "copy")
+    options = {"players": ["threshold", "blind"], "size": 3, "seed": 1, "jobs": 1}
+    right = helpings.tournament("fruit", **options, deals=4)
+    old = helpings.Results("copy")
+    assert list(map(old.replay, range(8))) == list(map(right.replay, range(8)))
+    for deals in (6, 4):  # which reads old parts and new ones together
+        helpings.tournament("fruit", **options, deals=deals, out="copy")
+    assert rows("copy") == rows(right.folder)
 
 
 def test_a_later_format_or_a_damaged_part_is_refused(tmp_path):

@@ -1,14 +1,20 @@
 """However a run is split, stopped or changed, its rows are those of an unbroken run."""
 
+import itertools
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pandas
 import pytest
 from conftest import HELPINGS, cli, linux_only, player, rows, wait_for, write
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
 
 import helpings
 from helpings.tournaments import store
@@ -111,6 +117,84 @@ def test_only_missing_games_are_played_when_the_field_changes(tmp_path):
     assert [log in second for log in third] == ["a" not in table for table in third.values()]
     write(tmp_path / "class/helper.py", "N = 2")
     assert not run().keys() & third.keys()
+
+
+FIELD = st.lists(st.sampled_from("abcd"), min_size=1, unique=True)
+PLANS = st.fixed_dictionaries(
+    {
+        "players": FIELD,
+        "size": st.sampled_from([[3], [2, 3], [3, 2]]),
+        "deals": st.integers(1, 4),
+    },
+    optional={"tables": st.just("self")},
+)
+
+
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(plans=st.lists(PLANS, min_size=2, max_size=3))
+@example(plans=[{"players": list(names), "size": [3], "deals": 9} for names in ("abcd", "dc")])
+def test_going_back_to_an_earlier_plan_gives_its_rows_and_plays_nothing(plans, tmp_path, caplog):
+    folder = tempfile.mkdtemp(dir=tmp_path)
+    builtins = {"a": "threshold", "b": "secretary", "c": "blind", "d": "champion"}
+    caplog.set_level("INFO", "helpings")
+
+    def run(plan):
+        caplog.clear()
+        players = [builtins[name] for name in plan["players"]]
+        results = helpings.tournament("fruit", **plan | {"players": players}, seed=1, out=folder)
+        spared = re.findall(r"(\d+) (?:are stored|games were found)", caplog.text)
+        return rows(folder), results.games - sum(map(int, spared))
+
+    first = [run(plan)[0] for plan in plans]
+    assert [run(plan) for plan in plans] == [(expected, 0) for expected in first]
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:200])
+
+
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[60] ^= 1
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("kind", "harm"),
+    [*itertools.product(["seats", "games"], [truncate, flip_a_bit]), ("games", Path.unlink)],
+)
+def test_a_rerun_names_a_damaged_part_sets_it_aside_and_mends_the_folder(kind, harm):
+    command = ["tournament", "fruit", "blind", "threshold", "--size", "2,3", "--deals", 3]
+    cli(*command, "--jobs", 1, "--out", "out")
+    before, replays = rows("out"), list(map(helpings.Results("out").replay, range(12)))
+    harm(part := next(Path("out", kind).iterdir()))
+    left = part.exists() and part.read_bytes()
+    with pytest.raises(helpings.UsageError, match=f"{kind}/{part.name} is .* Run the tournament"):
+        list(map(helpings.Results("out").replay, range(12)))
+    assert f"{kind}/{part.name} is" in cli(*command, "--out", "out").stderr
+    assert rows("out") == before
+    assert list(map(helpings.Results("out").replay, range(12))) == replays
+    assert not left or left in map(Path.read_bytes, Path("out/damaged").iterdir())
+    assert "damaged" not in cli(*command, "--out", "out").stderr
+
+
+def test_a_damaged_part_of_an_earlier_plan_is_played_again(caplog):
+    def run(players):
+        helpings.tournament("fruit", players, size=2, deals=3, seed=1, jobs=1, out="out")
+        return rows("out")
+
+    first, _ = run(["blind"]), run(["threshold"])
+    truncate(part := next(Path("out/superseded").iterdir()))
+    assert run(["blind"]) == first and f"{part.name} is damaged" in caplog.text
+
+
+def test_handouts_go_when_the_games_change_and_only_then():
+    cli("tournament", "fruit", "blind", "threshold", "--deals", 2, "--out", "out")
+    notes = write(Path("out/faults/notes.txt"), "mine")
+    helpings.tournament("fruit", ["blind", "threshold"], out="out")
+    assert Path("out/report.html").exists() and Path("out/faults/threshold.txt").exists()
+    helpings.tournament("fruit", ["blind"], out="out")
+    assert not Path("out/report.html").exists() and list(notes.parent.iterdir()) == [notes]
 
 
 @pytest.mark.parametrize(

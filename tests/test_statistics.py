@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from conftest import cli, cli_json, player
+from hypothesis import given
+from hypothesis import strategies as st
 
 import helpings
 from helpings.tournaments.duel import verdict
@@ -32,6 +34,29 @@ def test_intervals_cover_the_truth_95_times_in_100(deals, weights):
         mean, margin = estimate(shares, np.array(weights))
         covered.append(abs(mean - truth) <= margin)
     assert 0.93 <= np.mean(covered) <= 0.97
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_deals_that_all_came_out_alike_give_no_interval_and_no_call(seed):
+    class Picky:
+        def __init__(self, seat):
+            self.points = seat.points
+
+        def act(self, view):
+            return view.bowl @ self.points > 80
+
+    rows = helpings.tournament("fruit", [Picky, "blind"], size=2, deals=3, seed=seed).standings()
+    alike = [abs(row["share"]) == 1 for row in rows]
+    assert [row["low"] is row["high"] is None for row in rows] == alike
+    assert rows[0]["too_close"] or not any(alike)
+    assert any(alike) or seed != 1
+
+
+@given(share=st.floats(-3, 1), rooms=st.lists(st.floats(1, 1e5), min_size=2, max_size=50))
+def test_rounding_error_is_not_taken_for_an_interval(share, rooms):
+    moments, rooms = Moments(1), np.array(rooms)[:, None]
+    moments.add(share * rooms, rooms)
+    assert estimate([moments.shares()], np.ones(1)) == (pytest.approx(share), None)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,16 @@
 import collections
+import contextlib
 import csv
 import itertools
+import json
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pandas
 import pytest
 from conftest import ROOT, cli, cli_json, player, query, rows, write
-from hypothesis import example, given
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 import helpings
@@ -117,6 +121,45 @@ def test_company_with_a_ranked_players_name_keeps_its_own_faults(tmp_path):
     assert [group.player for group in results.faults] == ["bot (company)"]
 
 
+def test_a_player_that_is_its_own_company_has_one_count_of_faults(tmp_path):
+    bad = player(tmp_path / "bot.py", "pass")
+    results = helpings.tournament("fruit", [bad], company=[bad], size=3, deals=1, jobs=1)
+    counts = {group.player: group.count for group in results.faults}
+    assert counts == {"bot": results.standings()[0]["faults"], "bot (company)": 2 * counts["bot"]}
+
+
+def test_each_exception_of_one_line_is_counted_apart(tmp_path):
+    path = player(tmp_path / "p.py", "return [[], {}][view.helping][self.seat.index]")
+    results = helpings.tournament("fruit", [path], size=3, deals=2, jobs=1)
+    counts = {group.example.message.split(":")[0]: group.count for group in results.faults}
+    assert counts == {"IndexError": 6, "KeyError": 6}
+
+
+def test_a_fault_sheet_holds_no_escape_code(tmp_path):
+    player(tmp_path / "class/ada.py", "raise OSError('\\x1b[2J\\x07')")
+    player(tmp_path / "class/bo.py", "pass", top="raise OSError('\\x1b[2J\\x07')")
+    cli("tournament", "fruit", "class", "--size", 2, "--deals", 1, "--out", "out")
+    for name in ("ada", "bo"):
+        assert "OSError: ?[2J?" in (text := (tmp_path / f"out/faults/{name}.txt").read_text())
+        assert "\x1b" not in text
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        (["a/m.txt", "b/m.txt"], ["a/m", "b/m"]),
+        (["a/x/m.txt", "b/x/m.txt", "c/n.txt"], ["a/x/m", "b/x/m", "n"]),
+        (["a/m.txt", "a/m.csv"], ["a/m.txt", "a/m.csv"]),
+        (["a/uniform.txt"], ["a/uniform"]),
+    ],
+)
+def test_markets_of_one_name_are_told_apart_by_their_paths(files, names, tmp_path):
+    paths = [write(tmp_path / name, f"kiwi,1\nfigs,{i}") for i, name in enumerate(files)]
+    results = helpings.tournament("fruit", ["blind"], market=[*paths, "uniform"], deals=1)
+    assert [s.labels["market"] for s in results.plan.settings] == [*names, "uniform"]
+    assert len(results.standings("market")) == len(files) + 1
+
+
 def test_icecream_sizes_leave_someone_out_unless_asked(caplog):
     players = [f"p{i}=random" for i in range(5)]
     assert [s.size for s in helpings.tournament("icecream", players, deals=1).plan.settings] == [
@@ -198,15 +241,43 @@ def test_a_plan_file_is_the_same_as_options(tmp_path):
         ('game = "fruit"\ndeals = "many"', "deals is wrong"),
         ("deals = 3", "must name its game"),
         ("game = fruit", "not valid TOML"),
+        *((f"market = {'[' * n}{']' * n}", "nests") for n in (20, 5000)),
+        *((f"market{'.a' * n} = 1", "nests") for n in (20, 100_000)),
+        *((f"time_limit = {n}", "64 bits") for n in ("9" * 400, "9" * 5000, "0x" + "f" * 5000)),
+        ("#" * 2_000_000, "larger than"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_bad_plan_is_refused_by_name(text, cause, tmp_path):
     with pytest.raises(helpings.UsageError, match=cause):
         plan_file.read(write(tmp_path / "plan.toml", text))
 
 
-@pytest.mark.parametrize(("name", "settings"), [("fruit-2013", 80), ("icecream-2021", 42)])
-def test_the_example_plans_run(name, settings):
+TOML_VALUES = st.recursive(
+    st.sampled_from(["true", "nan", "-inf", "1e308", "0", "-1", "2", "2.5", "2027-01-04"])
+    | st.sampled_from(["", "\0", "blind", "cmd:", "~\0", "x=", "a/b", "é" * 999]).map(json.dumps),
+    lambda inner: (
+        st.lists(inner, max_size=3).map(lambda values: f"[{', '.join(values)}]")
+        | st.tuples(st.sampled_from(["weights", "name", "kiwi"]), inner).map("{%s = %s}".__mod__)
+    ),
+    max_leaves=4,
+)
+PLAN_KEYS = "players company size deals seed tables out jobs time_limit memory_limit bowl market"
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(key=st.sampled_from([*PLAN_KEYS.split(), "flavors", "game"]), value=TOML_VALUES)
+def test_any_value_in_a_plan_is_played_or_refused_in_words(key, value, tmp_path):
+    game, first = ("icecream", "random") if key == "flavors" else ("fruit", "blind")
+    plan = {"game": f'"{game}"', "players": f'"{first}"', "size": 2, "deals": 1, key: value}
+    text = "".join(f"{name} = {given}\n" for name, given in plan.items())
+    path = write(Path(tempfile.mkdtemp(dir=tmp_path), "plan", "plan.toml"), text)
+    with contextlib.suppress(helpings.UsageError, OSError):  # each is one line from the command
+        assert helpings.tournament(**plan_file.read(path)).games > 0
+
+
+@pytest.mark.parametrize(("name", "count"), [("fruit-2013", 80), ("icecream-2021", 42)])
+def test_the_example_plans_run(name, count):
     plan = plan_file.read(ROOT / f"examples/plans/{name}.toml")
     results = helpings.tournament(**plan | {"deals": 1, "players": plan["players"][-1:]})
-    assert results.games == len(results.plan.settings) == settings
+    assert results.games == len(results.plan.settings) == count

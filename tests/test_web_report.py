@@ -50,7 +50,7 @@ def test_a_tournament_ends_with_a_report_to_hand_out(visit, tmp_path):
     ("game", "options", "words"),
     [
         ("fruit", {"size": 1, "deals": 3}, "no shares to rank by"),
-        ("fruit", {"size": 4, "deals": 1}, "One deal cannot tell"),
+        ("fruit", {"size": 4, "deals": 1}, "too few or too alike"),
         ("icecream", {"players": ["greedy"], "size": 2, "deals": 2}, "only ranked player"),
     ],
 )

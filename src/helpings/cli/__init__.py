@@ -13,8 +13,8 @@ import sys
 import typer
 
 from helpings.cli import one_game, pages, results, students, tournaments
-from helpings.cli.screen import Notices, printable
-from helpings.core.errors import UsageError
+from helpings.cli.screen import Notices
+from helpings.core.errors import UsageError, printable
 
 app = typer.Typer(
     help="Fruit Salad and Ice Cream: play, watch, compare and rank players.",

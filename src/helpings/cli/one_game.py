@@ -11,7 +11,6 @@ from typer import Argument, Option
 import helpings
 from helpings.cli import options as o
 from helpings.cli import screen
-from helpings.core.errors import UsageError
 
 commands = typer.Typer()
 
@@ -41,11 +40,12 @@ def play(
     """Play one game."""
     import msgspec
 
-    from helpings.core.files import write_whole
+    from helpings.core.files import check_output, write_whole
+    from helpings.core.replay import is_replay
     from helpings.web import human
 
-    if replay and (replay.is_dir() or not replay.parent.is_dir()):
-        raise UsageError(f"Cannot write the replay {replay}. Name a file in a folder that exists.")
+    if replay:
+        check_output(replay, "a replay", is_replay)
     chosen = o.given(seed=seed, flavors=flavors, bowl=bowl, market=market, deal=deal, debug=debug)
     chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):

@@ -9,6 +9,7 @@ from typer import Argument, Option
 import helpings
 from helpings.cli import options as o
 from helpings.cli import screen
+from helpings.cli.results import write_up
 from helpings.core.errors import UsageError
 
 commands = typer.Typer()
@@ -30,8 +31,6 @@ def view(
     if source.is_dir() and game is None:
         last = helpings.Results(source).plan.games - 1
         raise UsageError(f"Say which game to watch: --game ID, from 0 to {last}.")
-    if html and (html.is_dir() or html.resolve() == source.resolve()):
-        raise UsageError(f"Cannot write the page over {html}. Name a new file.")
     page = helpings.view(source if game is None else helpings.Results(source).replay(game))
     if html:
         page.save(html)
@@ -42,7 +41,6 @@ def view(
 
 @commands.command()
 def report(folder: o.Folder) -> None:
-    """Write a tournament's report as one offline page, DIR/report.html."""
-    from helpings.web.report import write
-
-    screen.say(f"Wrote {folder / write(helpings.Results(folder)).name}")
+    """Write a tournament's report as one offline page, DIR/report.html, and its fault sheets."""
+    write_up(helpings.Results(folder))
+    screen.say(f"Wrote {folder / 'report.html'}")

@@ -36,6 +36,10 @@ def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
         timed = any(row["seconds_a_move"] is not None for row in rows)
         screen.table([_cells(row, by, timed) for row in rows], left=("player", " "))
         screen.say("Share: 0 is choosing blind, 1 is the ceiling.")
+        if results.counted < results.games:
+            screen.say(
+                f"Only the {results.counted:,} games of deals that everyone has played count."
+            )
     else:
         screen.say("No deal has been played by everyone yet.")
     if any(row["too_close"] for row in rows):
@@ -53,16 +57,17 @@ def _cells(row: dict[str, Any], by: list[str], timed: bool) -> dict[str, str]:
     }
     if "individual" in row:
         cells["own"] = f"{row['individual']:,.0f}"
-    if "tablemates_gain" in row:
+    if row.get("tablemates_gain") is not None:
         cells["mates gain"] = f"{row['tablemates_gain']:+z,.0f}"
     cells |= {"games": f"{row['games']:,}", "faults": f"{row['faults']:,}"}
     return cells | ({"a move": screen.duration(row["seconds_a_move"])} if timed else {})
 
 
 def write_up(results: "helpings.Results") -> None:
+    from helpings.tournaments import handouts
     from helpings.web import report
 
-    results.write_fault_sheets()
+    handouts.write_fault_sheets(results)
     report.write(results)
 
 
@@ -81,8 +86,13 @@ def export(
     folder: o.Folder, file: Annotated[Path, Argument(metavar="FILE", help=".csv or .parquet")]
 ) -> None:
     """Write one row for each seat of each game."""
-    helpings.Results(folder).export(file)
+    results = helpings.Results(folder)
+    results.export(file)
     screen.say(f"Wrote {file}")
+    if half := results.games - results.counted:
+        screen.say(
+            f"{half:,} of its games are of half-played deals, which the standings leave out."
+        )
 
 
 @commands.command()
@@ -94,7 +104,7 @@ def faults(
     from helpings.tournaments.faults import sheet
 
     results = helpings.Results(folder)
-    names = [entry.name for entry in results.plan.players + results.plan.company]
+    names = results.plan.names
     if player in results.plan.unplayable:
         screen.say(f"Not playable. {results.plan.unplayable[player]}")
         return

@@ -2,17 +2,13 @@
 
 import contextlib
 import logging
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from typing import Any
 
-
-def printable(text: str) -> str:
-    """A player's text without the codes that would drive the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+from helpings.core.errors import printable
 
 
 def say(text: str = "") -> None:

@@ -85,14 +85,16 @@ def _new_folder(game: str) -> Path:
     return Path("results", name)
 
 
-def _run(plan: dict[str, Any]) -> "helpings.Results":
+def _run(plan: dict[str, Any], resume: Path | None = None) -> "helpings.Results":
     log = logging.getLogger("helpings")
     try:
         with screen.progress_bar() as progress:
             finished = helpings.tournament(**plan, progress=progress)
     except KeyboardInterrupt:
         if "out" in plan:
-            log.info("Stopped. To resume, run the same command with --out %s", plan["out"])
+            log.info(
+                "Stopped. To resume, run the same command with --out %s", resume or plan["out"]
+            )
         raise
     if "out" in plan:
         results.write_up(finished)
@@ -102,20 +104,36 @@ def _run(plan: dict[str, Any]) -> "helpings.Results":
 
 def _both_games(chosen: dict[str, Any], as_json: bool) -> None:
     from helpings import games
+    from helpings.core import streams
+    from helpings.tournaments import store
 
     if {"flavors", "bowl", "market", "company"} & chosen.keys():
         raise UsageError(f"Those options need a game. Choose from: {', '.join(games.PACKAGES)}.")
-    summaries = {}
+    summaries: dict[str, Any] = {}
+    seed = streams.choose_seed(chosen.get("seed"))
     for game in games.PACKAGES:
+        plan = {"game": game, **games.load(game).demo, "seed": seed}
+        if "out" in chosen and store.earlier_plan(chosen["out"] / game):
+            del plan["seed"], plan["deals"]  # the folder has its own
         out = {"out": chosen["out"] / game} if "out" in chosen else {}
-        finished = _run({"game": game, **games.load(game).demo, **chosen, **out})
+        finished = _run(plan | chosen | out, resume=chosen.get("out"))
         summaries[game] = results.summary(finished, [])
+        seed = finished.plan.seed
         if not as_json:
             results.show(finished, [], as_json)
             screen.say()
     if as_json:
+        each = summaries.values()
         rows = [{"game": game, **row} for game in summaries for row in summaries[game]["standings"]]
-        screen.say_json({"games": sum(s["games"] for s in summaries.values()), "standings": rows})
+        screen.say_json(
+            {
+                "games": sum(summary["games"] for summary in each),
+                "standings": rows,
+                "planned": sum(summary["planned"] for summary in each),
+                "seed": seed if all(summary["seed"] == seed for summary in each) else None,
+                "unplayable": {k: v for summary in each for k, v in summary["unplayable"].items()},
+            }
+        )
 
 
 @commands.command()

@@ -1,6 +1,7 @@
 """A user's mistake stops the run. A player's mistake is a result."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
@@ -22,6 +23,11 @@ class Foul(Exception):
 def storable(text: str) -> str:
     """A player's text without the lone surrogates that no file can hold."""
     return text.encode(errors="replace").decode()
+
+
+def printable(text: str) -> str:
+    """A player's text without the codes that would drive a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
 
 
 def unknown(what: str, name: object, choices: Iterable[object]) -> UsageError:

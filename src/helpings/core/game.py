@@ -1,6 +1,7 @@
 """What a game package provides. Nothing outside the game packages knows more of a game."""
 
 import itertools
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpings.core.errors import UsageError, unknown, whole
+from helpings.core.files import distinct_name
 
 Json: TypeAlias = dict[str, Any]
 Move: TypeAlias = Any  # as the line protocol spells it
@@ -120,12 +122,30 @@ class Game:
 
     def grid(self, sizes: Sequence[int], options: Mapping[str, Sequence[Any]]) -> list[Setting]:
         """Every combination, once."""
+        names = {key: self._told_apart(key, values) for key, values in options.items()}
         settings: dict[str, Setting] = {}
         for size, *values in itertools.product(sizes, *options.values()):
-            setting = self.setting(size, **dict(zip(options, values, strict=True)))
+            chosen = dict(zip(options, values, strict=True))
+            setting = self.setting(size, **chosen)
+            for key, value in chosen.items():
+                setting.labels[key] = names[key].get(str(value), setting.labels[key])
             if settings.setdefault(str(setting.labels), setting) != setting:
                 raise UsageError(f"Two settings share the name {setting.labels}. Rename one.")
         return list(settings.values())
+
+    def _told_apart(self, option: str, values: Sequence[Any]) -> dict[str, str]:
+        """Longer names for an option's files, where one would share its name with another value."""
+        settings = [self.setting(1, **{option: value}) for value in values]
+        names = {}
+        for value, setting in zip(values, settings, strict=True):
+            clashing = [
+                str(other)
+                for other, its in zip(values, settings, strict=True)
+                if its.labels == setting.labels and its != setting
+            ]
+            if clashing and os.path.isfile(str(value)):
+                names[str(value)] = distinct_name(str(value), clashing)
+        return names
 
     def dealt(self, setting: Setting, keys: NDArray[np.uint64], number: int) -> Table:
         """A table with one of a setting's deals on it, before its first move."""

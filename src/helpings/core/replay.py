@@ -1,11 +1,13 @@
 """Replay files: a whole game as JSON, which needs no player and no seed to open."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import msgspec
 
 from helpings.core import streams
 from helpings.core.errors import Foul, UsageError
+from helpings.core.files import read_json
 from helpings.core.game import Game, Json, Record, Table, walk
 from helpings.core.referee import Fault, LogEntry, Notes
 
@@ -28,6 +30,14 @@ def write(table: Table, players: Sequence[str], notes: Notes) -> Json:
         "faults": msgspec.to_builtins(notes.faults),
         "logs": msgspec.to_builtins(notes.logs),
     }
+
+
+def is_replay(path: Path) -> bool:
+    try:
+        stored = read_json(path, "replay")
+    except UsageError:
+        return False
+    return isinstance(stored, dict) and {"format", "deal", "scores"} <= stored.keys()
 
 
 def read(replay: object, load_game: Callable[[str], Game]) -> tuple[Game, Table, Record]:

@@ -1,10 +1,12 @@
-"""Faults grouped by kind and place, so that a rare one is not buried under a common one."""
+"""Faults grouped by kind, place and cause, so that a rare one is not buried under a common one."""
 
+import re
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from helpings.core.errors import printable
 from helpings.core.referee import Fault
 
 
@@ -21,11 +23,18 @@ class FaultGroup:
         return shlex.join(["helpings", "debug", str(folder), *map(str, where)])
 
 
+def _cause(fault: Fault) -> str:
+    """What tells faults of one kind and place apart, less what differs from game to game."""
+    if fault.kind == "crash":  # the exception's name
+        return named[0] if (named := re.match(r"[\w.$<>]+(?=:|\. |$)", fault.message)) else ""
+    return fault.message if fault.kind in ("timeout", "died") else ""
+
+
 def grouped(faults: Iterable[tuple[str, int, Fault]]) -> list[FaultGroup]:
     """Group (player, game, fault). Each player's commonest comes first, and a forfeit last."""
-    groups: dict[tuple[str, str, str], FaultGroup] = {}
+    groups: dict[tuple[str, ...], FaultGroup] = {}
     for player, game, fault in faults:
-        key = player, fault.kind, fault.place
+        key = player, fault.kind, fault.place, _cause(fault)
         if key not in groups:
             groups[key] = FaultGroup(player, game, fault)
         group = groups[key]
@@ -50,4 +59,4 @@ def sheet(groups: Iterable[FaultGroup], folder: Path | None = None) -> str:
             lines.append(f"To see it again: {group.command(folder)}")
         heading = f"{group.player}: {fault.kind}{place}, {times}"
         paragraphs.append("\n    ".join([heading, *lines]))
-    return "\n\n".join(paragraphs)
+    return printable("\n\n".join(paragraphs))

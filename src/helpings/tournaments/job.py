@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from helpings import games
 from helpings.core import streams
-from helpings.core.game import Batch, Game, Setting
+from helpings.core.game import Batch, Game, Record, Setting
 from helpings.core.referee import Notes
 from helpings.hosting.entrants import Entrant
 from helpings.hosting.limits import Limits
@@ -33,7 +33,7 @@ class Job:
     deals: NDArray[np.int64]
     lineups: Lineups
     seconds: float  # when these are up, it returns the games that it has finished
-    known: dict[int, tuple[bytes, str]] = field(default_factory=dict)  # moves and notes, by row
+    known: dict[int, tuple[Record, str]] = field(default_factory=dict)  # moves and notes, by row
 
 
 class Played(NamedTuple):
@@ -94,7 +94,7 @@ def play(job: Job) -> Played:
     )
     notes = {}
     for row, (moves, text) in job.known.items():
-        _enter(batch, row, np.frombuffer(moves, "<i2"))
+        _enter(batch, row, moves)
         if text:
             notes[row] = msgspec.json.decode(text, type=Notes)
     refereed = (batch.builtins < 0).any(axis=1) & (batch.lengths == 0)

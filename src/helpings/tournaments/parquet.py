@@ -1,8 +1,10 @@
 """Parquet in and out, through DuckDB."""
 
 import glob
+import re
 import tempfile
 import threading
+import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,9 @@ from helpings.core.errors import UsageError
 from helpings.tournaments.plan import FORMAT
 
 _thread = threading.local()
+# DuckDB would read many a changed byte as another number, so each file's footer holds a checksum.
+_CHECKSUM = re.compile(rb"helpings-crc32:([0-9a-f]{8})")
+_FOOTER_END = 1024  # bytes, which hold a file's own metadata
 
 
 def connect(threads: int | None = None) -> duckdb.DuckDBPyConnection:
@@ -44,7 +49,7 @@ def encode(columns: str, arrays: Mapping[str, Any]) -> bytes:
         _thread.connection = connect(threads=1)
     # Looking for repeats among many distinct numbers is a third of the cost of writing.
     options = "DICTIONARY_SIZE_LIMIT 1024, WRITE_BLOOM_FILTER false"
-    options += f", KV_METADATA {{helpings_format: '{FORMAT}'}}"
+    options += f", KV_METADATA {{helpings_format: '{FORMAT}', checksum: 'helpings-crc32:00000000'}}"
     with tempfile.TemporaryDirectory(prefix="helpings-") as folder:
         path = Path(folder, "part.parquet")
         try:
@@ -56,4 +61,19 @@ def encode(columns: str, arrays: Mapping[str, Any]) -> bytes:
             raise UsageError(f"Cannot write a temporary file: {error}") from None
         finally:
             _thread.connection.unregister("arrays")
-        return path.read_bytes()
+        content = path.read_bytes()
+    slot = _CHECKSUM.search(content, len(content) - _FOOTER_END)
+    assert slot
+    return content[: slot.start(1)] + _checksum(content, slot) + content[slot.end(1) :]
+
+
+def _checksum(content: bytes, slot: re.Match[bytes]) -> bytes:
+    """Of every byte but its own."""
+    view = memoryview(content)
+    return b"%08x" % zlib.crc32(view[slot.end(1) :], zlib.crc32(view[: slot.start(1)]))
+
+
+def checksum_matches(content: bytes) -> bool | None:
+    """None for a file that has no checksum."""
+    slot = _CHECKSUM.search(content, len(content) - _FOOTER_END)
+    return slot[1] == _checksum(content, slot) if slot else None

@@ -32,6 +32,15 @@ class Plan(msgspec.Struct, frozen=True):
     time_limit: float
     memory_limit: float
     unplayable: dict[str, str]  # submissions that were left out, and why
+    joined: list[str] = []  # all who have ever been ranked in the folder, in the order of joining
+
+    @property
+    def names(self) -> list[str]:
+        """Of the players, then of the company, whose faults are never those of a ranked player."""
+        ranked = [entry.name for entry in self.players]
+        return ranked + [
+            f"{e.name} (company)" if e.name in ranked else e.name for e in self.company
+        ]
 
     def tables_a_deal(self, setting: Setting) -> int:
         return len(self.players) * (setting.size if self.tables == "company" else 1)

@@ -1,6 +1,7 @@
 """A tournament's options in a TOML file."""
 
 import os
+import re
 import shlex
 import tomllib
 from pathlib import Path
@@ -14,6 +15,10 @@ from helpings.core.files import read_text
 from helpings.core.game import Json
 from helpings.hosting.entrants import split_command, split_label
 
+_DEEPEST = 8
+_LONG_KEY = re.compile(
+    r"""(?m)^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){99}"""
+)
 _KEYS = {
     "game": str,
     "players": list[str] | str,
@@ -32,10 +37,7 @@ _KEYS = {
 
 def read(path: Path) -> Json:
     """The arguments of `tournament`. Paths in the file are taken from the file's own folder."""
-    try:
-        given = tomllib.loads(read_text(path, "plan"))
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
+    given = _parse(path)
     plan = {key.lower().replace("-", "_"): value for key, value in given.items()}
     if len(plan) < len(given):
         raise UsageError(f"{path} gives a key twice, in two spellings.")
@@ -63,6 +65,36 @@ def read(path: Path) -> Json:
     if "out" in plan:
         plan["out"] = path.parent / os.path.expanduser(plan["out"])
     return plan
+
+
+def _parse(path: Path) -> Json:
+    too_deep = UsageError(f"{path} nests lists or tables more deeply than any plan does.")
+    too_large = UsageError(f"{path} holds a whole number of more than 64 bits.")
+
+    def check(value: Any, depth: int) -> None:
+        if depth > _DEEPEST:
+            raise too_deep
+        if isinstance(value, int) and value.bit_length() > 64:
+            raise too_large
+        if isinstance(value, str) and "\0" in value:
+            raise UsageError(f"{path} holds a null character, which no name or path can.")
+        if isinstance(value, dict | list):
+            for inner in value.values() if isinstance(value, dict) else value:
+                check(inner, depth + 1)
+
+    text = read_text(path, "plan")
+    if _LONG_KEY.search(text):  # the parser would need memory by the square of its length
+        raise too_deep
+    try:
+        given = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise too_large from None
+    check(given, 0)
+    return given
 
 
 def _rebased(text: str, base: Path) -> str:

@@ -3,21 +3,19 @@
 import contextlib
 import functools
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import msgspec
-import numpy as np
 
 from helpings import games
 from helpings.core.errors import UsageError, whole
-from helpings.core.files import write_whole
+from helpings.core.files import check_output
 from helpings.core.game import Json, Record, Setting, walk
 from helpings.core.referee import Fault, Notes
-from helpings.tournaments import faults, parquet, standings, store
+from helpings.tournaments import damage, faults, parquet, standings, store
 from helpings.tournaments.plan import code_of
 
 
@@ -39,11 +37,41 @@ class Results:
         self.plan = store.read_plan(Path(folder))
         self._parts = store.list_parts(self.folder / "seats")
         self._tallies: dict[bool, list[standings.Tally]] = {}
+        self._sound: set[Path] = set()
 
     @property
     def games(self) -> int:
         """How many are stored. The plan says how many there will be."""
         return sum(part.stop - part.start for parts in self._parts.values() for part in parts)
+
+    @property
+    def counted(self) -> int:
+        """How many of those are of deals that everyone has played. Only they are in the figures."""
+        return self.games - sum(map(len, self._uncounted))
+
+    @functools.cached_property
+    def _uncounted(self) -> list[range]:
+        """The numbers of the stored games of half-played deals."""
+        found = []
+        for setting in self.plan.settings:
+            tables = self.plan.tables_a_deal(setting)
+            for start, stop in store.runs(self._parts.get(code_of(setting), [])):
+                for deal in {start // tables, (stop - 1) // tables}:
+                    first = deal * self.plan.games_a_deal + self.plan.first_game(setting)
+                    games = range(first, first + tables)
+                    stored = games[max(start - deal * tables, 0) : stop - deal * tables]
+                    found += [stored] * (stored != games)
+        return found
+
+    def _counted_seats(self, files: Sequence[Path]) -> str:
+        """SQL for the rows of some files in seats/ that count."""
+        if not self._uncounted:
+            return f"FROM {parquet.scan(files)}"
+        ends = ", ".join(str((games.start, games.stop)) for games in self._uncounted)
+        return (
+            f"FROM (FROM {parquet.scan(files)} ANTI JOIN (VALUES {ends}) AS half(low, high)"
+            " ON game >= low AND game < high)"
+        )
 
     @property
     def as_typed(self) -> Path:
@@ -57,29 +85,40 @@ class Results:
         return [part.path for of_setting in parts for part in of_setting]
 
     @contextlib.contextmanager
-    def _reading(self) -> Iterator[duckdb.DuckDBPyConnection]:
+    def _reading(self, files: Sequence[Path]) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A connection for reading `files`. Damage to them is refused by name."""
+        self._refuse([p for p in files if p not in self._sound and damage.fails_checksum(p)])
+        self._sound.update(files)
         try:
             with parquet.connect() as connection:
                 yield connection
-        except (duckdb.IOException, duckdb.InvalidInputException) as error:
+        except (duckdb.Error, UnicodeDecodeError) as error:
+            self._refuse(list(filter(damage.is_damaged, files)))
+            if not isinstance(error, duckdb.IOException):
+                raise
             raise UsageError(str(error).splitlines()[0]) from None
+
+    def _refuse(self, damaged: Sequence[Path]) -> None:
+        if damaged:
+            cure = "Run the tournament again with this folder as --out, and it will be mended."
+            raise UsageError(f"In {self.as_typed}, {damage.describe(damaged)} {cure}")
 
     def standings(self, by: str | Sequence[str] = ()) -> list[Json]:
         """One row a player, best first; with `by`, for each value of those keys."""
         keys = by.split(",") if isinstance(by, str) else list(by)
         standings.check_keys(self.plan, keys)
         if (by_seat := "seat" in keys) not in self._tallies:
-            with self._reading() as connection:
+            with self._reading(self._files) as connection:
                 found = standings.tallies(connection, self.plan, self._parts, by_seat)
             self._tallies[by_seat] = found
         return standings.rank(self.plan, self._tallies[by_seat], keys)
 
     def select(self, query: str) -> list[tuple[Any, ...]]:
-        """The rows of an SQL query on `seats`, the table that `export` writes."""
+        """The rows of an SQL query on `seats`: the rows of the games that count."""
         if not self._files:
             return []
-        with self._reading() as connection:
-            seats = f"WITH seats AS NOT MATERIALIZED (FROM {parquet.scan(self._files)})"
+        with self._reading(self._files) as connection:
+            seats = f"WITH seats AS NOT MATERIALIZED ({self._counted_seats(self._files)})"
             return connection.execute(f"{seats} {query}").fetchall()
 
     def export(self, file: str | os.PathLike[str]) -> None:
@@ -88,8 +127,13 @@ class Results:
         kind = path.suffix.lower().removeprefix(".")
         if kind not in ("csv", "parquet"):
             raise UsageError(f"Export to a .csv or a .parquet file, not to {path.name}.")
-        if not path.parent.is_dir():
-            raise UsageError(f"Cannot write {file}: there is no folder {path.parent}.")
+        if (path.parent.parent / "plan.json").is_file() and path.parent.name in store.PART_FOLDERS:
+            raise UsageError(
+                f"Cannot export into {path.parent}, which holds a tournament's own files."
+            )
+        check_output(
+            Path(file), "an export", _is_csv_export if kind == "csv" else _is_parquet_export
+        )
         if not self._files:
             raise UsageError(f"{self.folder} holds no games yet.")
         columns = "*"
@@ -101,7 +145,7 @@ class Results:
         draft = path.with_name(f".{path.name}.part")
         query = f"SELECT {columns} FROM {parquet.scan(self._files)}"
         try:
-            with self._reading() as connection:
+            with self._reading(self._files) as connection:
                 # To keep the rows in order, DuckDB would buffer as many as memory allows.
                 connection.execute("SET threads = 2; SET memory_limit = '300MB'")
                 connection.execute(f"COPY ({query}) TO {parquet.literal(draft)} (FORMAT {kind})")
@@ -119,16 +163,15 @@ class Results:
             table -= tables
         for part in self._parts.get(code_of(setting), []):
             if part.start <= deal * tables + table < part.stop:
-                with self._reading() as connection:
+                with self._reading([part.path, store.twin(part.path)]) as connection:
                     [(moves, notes, entries)] = connection.execute(
                         "SELECT g.moves, notes, list(entry ORDER BY seat)"
                         f" FROM {parquet.scan([store.twin(part.path)])} g"
                         f" JOIN {parquet.scan([part.path])} USING (game)"
                         f" WHERE game = {int(game)} GROUP BY ALL"
                     ).fetchall()
-                record = np.frombuffer(moves, "<i2").astype(np.int16)
                 notes = msgspec.json.decode(notes or "{}", type=Notes)
-                return StoredGame(setting, deal, entries, record, notes)
+                return StoredGame(setting, deal, entries, store.record(moves), notes)
         raise UsageError(f"Game {game} has not been played yet. Run the tournament again.")
 
     def replay(self, game: int) -> Json:
@@ -145,36 +188,38 @@ class Results:
 
     @functools.cached_property
     def faults(self) -> list[faults.FaultGroup]:
-        """Every player's faults, grouped by kind and place."""
+        """Every player's faults, in the games that count, grouped."""
         return faults.grouped(self._each_fault())
 
     def _each_fault(self) -> Iterator[tuple[str, int, Fault]]:
-        with self._reading() as connection:
-            for start in range(0, len(self._files), 64):
-                files = self._files[start : start + 64]
-                faulted = f"FROM {parquet.scan(files)} WHERE faults > 0"
+        names = self.plan.names
+        for start in range(0, len(self._files), 64):
+            files = self._files[start : start + 64]
+            faulted = f"{self._counted_seats(files)} WHERE faults > 0"
+            with self._reading(files) as connection:
                 if not connection.execute(f"SELECT 1 {faulted} LIMIT 1").fetchall():
                     continue
+            with self._reading(twins := list(map(store.twin, files))) as connection:
                 connection.execute(
-                    f"SELECT game, notes, players FROM {parquet.scan(map(store.twin, files))} JOIN"
-                    f" (SELECT game, map(list(seat), list(player)) AS players {faulted} GROUP BY 1)"
+                    f"SELECT game, notes, entries FROM {parquet.scan(twins)} JOIN"
+                    f" (SELECT game, map(list(seat), list(entry)) AS entries {faulted} GROUP BY 1)"
                     " USING (game)"
                 )
-                for game, notes, players in iter(connection.fetchone, None):
+                for game, notes, entries in iter(connection.fetchone, None):
                     for fault in msgspec.json.decode(notes, type=_Faults).faults:
-                        yield players[fault.seat], game, fault
+                        yield names[entries[fault.seat]], game, fault
 
-    def write_fault_sheets(self) -> None:
-        """One text file for each player in the folder's faults/, to hand to its author."""
-        sheets = dict(self.plan.unplayable)
-        for entry in self.plan.players + self.plan.company:
-            groups = [group for group in self.faults if group.player == entry.name]
-            sheets[entry.name] = faults.sheet(groups, self.as_typed) or f"{entry.name}: no faults."
-        folder, written = self.folder / "faults", set()
-        folder.mkdir(exist_ok=True)
-        for name, text in sheets.items():
-            stem = re.sub(r"[^\w-]", "_", name)[:80]
-            while stem.lower() in written:
-                stem += "_"
-            written.add(stem.lower())
-            write_whole(folder / f"{stem}.txt", f"{text}\n".encode())
+
+def _is_csv_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _is_export(file.readline(1000).decode(errors="replace").strip().split(","))
+
+
+def _is_parquet_export(path: Path) -> bool:
+    with contextlib.suppress(duckdb.Error), parquet.connect() as connection:
+        return _is_export(connection.sql(f"FROM {parquet.scan([path])}").columns)
+    return False
+
+
+def _is_export(columns: list[str]) -> bool:
+    return columns[:3] + columns[-3:] == ["game", "deal", "size", "faults", "moves", "seconds"]

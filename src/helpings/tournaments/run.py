@@ -19,7 +19,7 @@ from helpings.hosting import roster
 from helpings.hosting.entrants import Entrant, Player
 from helpings.hosting.limits import Limits
 from helpings.hosting.lobby import Lobby
-from helpings.tournaments import planner, rows, store, superseded, workers
+from helpings.tournaments import damage, handouts, planner, rows, store, superseded, workers
 from helpings.tournaments.dispatch import dispatch
 from helpings.tournaments.job import Job, warm
 from helpings.tournaments.plan import Plan, code_of
@@ -77,8 +77,10 @@ def tournament(
             plan, ranked = _continued(plan, ranked, earlier)
             if earlier and not plan.extends(earlier):
                 _announce_change(earlier, plan)
-            store.adopt(folder, plan, earlier)
-            _fill(folder, plan, ranked + mates, crew, progress)
+            damage.set_aside(folder)
+            with handouts.kept_true(folder, plan, earlier):
+                store.adopt(folder, plan, earlier)
+                _fill(folder, plan, ranked + mates, crew, progress)
         results = Results(folder)
         weakref.finalize(results, stack.pop_all().close)
     return results
@@ -96,13 +98,15 @@ def _resumable(folder: Path, game: str, seed: int | None) -> Plan | None:
 def _continued(
     plan: Plan, ranked: list[Entrant], earlier: Plan | None
 ) -> tuple[Plan, list[Entrant]]:
-    """Keep the folder's seed, and let newcomers join last, which changes the fewest tables."""
-    if not earlier:
-        return plan, ranked
-    places = {entry.name: i for i, entry in enumerate(earlier.players)}
-    order = sorted(range(len(ranked)), key=lambda i: places.get(ranked[i].name, len(places)))
-    players = [plan.players[i] for i in order]
-    return replace(plan, seed=earlier.seed, players=players), [ranked[i] for i in order]
+    """Keep the folder's seed, and seat the players in the order in which they first joined it.
+
+    A newcomer then changes the fewest tables, and an earlier field gets its old tables back.
+    """
+    before = [*earlier.joined, *(entry.name for entry in earlier.players)] if earlier else []
+    joined = list(dict.fromkeys([*before, *(entrant.name for entrant in ranked)]))
+    order = sorted(range(len(ranked)), key=lambda i: joined.index(ranked[i].name))
+    plan = replace(plan, players=[plan.players[i] for i in order], joined=joined)
+    return replace(plan, seed=(earlier or plan).seed), [ranked[i] for i in order]
 
 
 def _announce_change(earlier: Plan, plan: Plan) -> None:
@@ -144,4 +148,4 @@ def _fill(
         progress(done, plan.games)
     if reused:
         superseded.prune(folder)
-        _log.info("%s games were kept from the folder's earlier plans.", f"{reused:,}")
+        _log.info("%s games were found in the folder, and not played again.", f"{reused:,}")

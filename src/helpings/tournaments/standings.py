@@ -15,7 +15,7 @@ from helpings.core.game import Json, Setting
 from helpings.tournaments import parquet
 from helpings.tournaments.plan import Plan, code_of
 from helpings.tournaments.statistics import Floats, Moments, Shares, estimate
-from helpings.tournaments.store import Part
+from helpings.tournaments.store import Part, whole_deals
 
 _ROWS_AT_ONCE = 2_000_000
 
@@ -46,17 +46,10 @@ def tallies(
     ]
 
 
-def _whole_deals(parts: list[Part], at_once: int) -> Iterator[tuple[int, int]]:
-    """Ranges of deals whose games are all stored. Part of a deal would favour who had met it."""
-    runs: list[list[int]] = []
-    for part in parts:
-        if not runs or runs[-1][1] != part.start:
-            runs.append([part.start, part.stop])
-        runs[-1][1] = part.stop
-    for start, stop in runs:
-        first, end = -(-start // parts[0].tables), stop // parts[0].tables
-        for deal in range(first, end, at_once):
-            yield deal, min(deal + at_once, end)
+def _stretches(parts: list[Part], at_once: int) -> Iterator[tuple[int, int]]:
+    for deals in whole_deals(parts):
+        for first in deals[::at_once]:
+            yield first, min(first + at_once, deals.stop)
 
 
 def _tally(
@@ -73,7 +66,7 @@ def _tally(
     at_once = (_ROWS_AT_ONCE // (4 if by_seat else 1)) // (
         plan.tables_a_deal(setting) * setting.size
     )
-    for first, end in _whole_deals(parts, max(at_once, 1)):
+    for first, end in _stretches(parts, max(at_once, 1)):
         paths, count = [part.path for part in parts if part.touches(first, end - 1)], end - first
         rows = f"{parquet.scan(paths)} WHERE entry < {players} AND deal >= {first} AND deal < {end}"
         sums += _sums(connection, rows, summed, f"{seat} * {players} + entry", (cells, players))
@@ -144,9 +137,7 @@ def _rank(plan: Plan, group: list[Tally]) -> list[Json]:
         if tally.shares
     ]
     only = np.eye(len(plan.players))
-    extras = {
-        n: sums[n] / sums["seats"] for n in [*plan.columns[3:], "tablemates_gain"] if n in sums
-    }
+    extras = [*plan.columns[3:], *["tablemates_gain"] * ("tablemates" in plan.columns)]
     rows: list[Json] = []
     for i, entry in enumerate(plan.players):
         share, margin = estimate(shares, only[i]) if shares else (None, None)
@@ -163,11 +154,14 @@ def _rank(plan: Plan, group: list[Tally]) -> list[Json]:
             if (moves := sums["moves"][i])
             else None,
         }
-        rows.append(row | {name: _tidy(values[i]) for name, values in extras.items()})
+        rows.append(
+            row | {n: _tidy(sums[n][i] / sums["seats"][i]) if n in sums else None for n in extras}
+        )
     order = sorted(range(len(rows)), key=lambda i: (-(rows[i]["share"] or 0), -rows[i]["score"]))
     for ahead, behind in itertools.pairwise(order):
         lead, margin = estimate(shares, only[ahead] - only[behind]) if shares else (0.0, None)
-        rows[ahead]["too_close"] = margin is None or lead <= margin + 1e-12
+        unsure = rows[ahead]["low"] is None or rows[behind]["low"] is None
+        rows[ahead]["too_close"] = unsure or margin is None or lead <= margin
     return [rows[i] for i in order]
 
 

@@ -47,15 +47,17 @@ class Moments:
 
 
 def estimate(settings: Sequence[Shares], weights: Floats) -> tuple[float, float | None]:
-    """A weighted sum of players' shares, averaged over settings, and its 95% margin."""
+    """A weighted sum of players' shares, averaged over settings, and its 95% margin.
+
+    There is no margin from one deal, nor from deals that all came out alike.
+    """
     from scipy.special import stdtrit
 
     mean = float(np.mean([weights @ shares.values for shares in settings]))
     variances = np.array([weights @ shares.covariance @ weights for shares in settings]).clip(0)
-    if np.isnan(variances).any():
+    a_deal = variances @ [shares.deals for shares in settings]
+    if np.isnan(a_deal) or a_deal < 1e-12:  # below this it is rounding error
         return mean, None
-    if variances.sum() < 1e-16:
-        return mean, 0.0
     spread = variances**2 / [shares.deals - 1 for shares in settings]
     freedom = variances.sum() ** 2 / spread.sum()  # Welch and Satterthwaite's
     return mean, float(stdtrit(freedom, 1 - RISK / 2) * math.sqrt(variances.sum()) / len(settings))

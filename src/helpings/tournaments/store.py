@@ -4,8 +4,10 @@ plan.json     what is being played
 games/        one row a game: its moves, faults and logs
 seats/        one row a seat; a file here means that its twin in games/ is whole
 superseded/   games of earlier plans, which no longer count but spare playing them again
+damaged/      files that could not be read
 """
 
+import ast
 import contextlib
 import re
 import secrets
@@ -15,12 +17,14 @@ from typing import NamedTuple
 
 import filelock
 import msgspec
+import numpy as np
 
 from helpings.core.errors import UsageError
 from helpings.core.files import read_json, write_whole
-from helpings.core.game import Setting
+from helpings.core.game import Record, Setting
 from helpings.tournaments.plan import FORMAT, Plan, code_of
 
+PART_FOLDERS = ("seats", "games", "superseded")
 _PART = re.compile(r"(\w{10})-(\d+)-(\d+)-by(\d+)(-\w+)?\.parquet")
 _OURS_BEFORE_A_PLAN = {".lock", ".plan.json.part", ".DS_Store"}
 
@@ -45,7 +49,9 @@ class Part(NamedTuple):
 
 def read_plan(folder: Path) -> Plan:
     if not (folder / "plan.json").is_file():
-        raise UsageError(f"{folder} is not a results folder: it has no plan.json.")
+        inner = sorted(folder.glob("*/plan.json"))
+        hint = f" Did you mean {inner[0].parent}?" if inner else ""
+        raise UsageError(f"{folder} is not a results folder: it has no plan.json.{hint}")
     stored = read_json(folder / "plan.json", "plan")
     if isinstance(stored, dict) and stored.get("format", FORMAT) != FORMAT:
         raise UsageError(
@@ -74,6 +80,27 @@ def twin(seats: Path) -> Path:
     return seats.parents[1] / "games" / seats.name
 
 
+def record(moves: bytes | str) -> Record:
+    """A game's moves. Version 0.1 with DuckDB 1.4 stored the text b'...' in place of the bytes."""
+    packed = ast.literal_eval(moves) if isinstance(moves, str) else moves
+    return np.frombuffer(packed, "<i2").astype(np.int16)
+
+
+def runs(parts: list[Part]) -> list[tuple[int, int]]:
+    """The start and stop of each unbroken run of a setting's stored games."""
+    found: list[tuple[int, int]] = []
+    for part in parts:
+        start = found.pop()[0] if found and found[-1][1] == part.start else part.start
+        found.append((start, part.stop))
+    return found
+
+
+def whole_deals(parts: list[Part]) -> list[range]:
+    """The deals whose games are all stored. Only these count: part of a deal would be unfair."""
+    deals = (range(-(-a // parts[0].tables), b // parts[0].tables) for a, b in runs(parts))
+    return [run for run in deals if run]
+
+
 def earlier_plan(folder: Path) -> Plan | None:
     """The plan of a folder that is to be written to. Anyone else's folder is refused."""
     if folder.exists() and not folder.is_dir():
@@ -89,8 +116,8 @@ def earlier_plan(folder: Path) -> Plan | None:
 def locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(folder / ".lock", blocking=False)
-        lock.acquire()
+        lock = filelock.FileLock(folder / ".lock")
+        lock.acquire(blocking=False)
     except filelock.Timeout:
         raise UsageError(f"Another run is writing to {folder}. Wait for it, or stop it.") from None
     except OSError as error:
@@ -104,12 +131,11 @@ def locked(folder: Path) -> Iterator[None]:
 def adopt(folder: Path, plan: Plan, earlier: Plan | None) -> None:
     """Make `plan` the folder's. Stopping at any point leaves a folder that resumes."""
     if earlier and not plan.extends(earlier):
-        (folder / "report.html").unlink(missing_ok=True)
         for parts in list_parts(folder / "seats").values():
             for part in parts:
                 part.path.unlink()
     write_whole(folder / "plan.json", msgspec.json.format(msgspec.json.encode(plan)))
-    for name in ("seats", "games", "superseded"):
+    for name in PART_FOLDERS:
         (folder / name).mkdir(exist_ok=True)
         for draft in (folder / name).glob(".*.part"):
             draft.unlink()

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from helpings import games
+from helpings.core.files import write_whole
 from helpings.core.game import Game, Json, Setting
-from helpings.tournaments import parquet
+from helpings.tournaments import handouts, parquet
 from helpings.tournaments.results import Results
 from helpings.web import charts, viewer
 from helpings.web.page import render
@@ -28,8 +29,8 @@ class Pick(NamedTuple):
 
 def write(results: Results) -> Path:
     """Write report.html in the results folder."""
-    path = results.folder / "report.html"
-    page(results).save(path)
+    path = results.folder / handouts.REPORT
+    write_whole(path, page(results).html.encode())
     return path
 
 
@@ -41,6 +42,7 @@ def page(results: Results) -> viewer.Page:
         game,
         plan=plan,
         games=results.games,
+        counted=results.counted,
         rows=rows,
         verdict=verdict(rows),
         axis=charts.share_axis(rows),
@@ -66,7 +68,8 @@ def verdict(rows: Sequence[Json]) -> tuple[str, str]:
     if len(rows) == 1:
         return f"{leader} gets {share}.", "It is the only ranked player."
     if rows[0]["low"] is None:
-        return f"{leader} leads so far.", "One deal cannot tell skill from luck. Play more deals."
+        why = "These deals are too few or too alike to tell skill from luck. Play more deals."
+        return f"{leader} leads so far.", why
     runs = [[leader]]
     for ahead, row in itertools.pairwise(rows):
         if not ahead["too_close"]:

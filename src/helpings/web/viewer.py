@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from helpings import games
 from helpings.core import replay as replays
-from helpings.core.files import cache_folder, read_json, write_whole
+from helpings.core.files import cache_folder, check_output, read_json, write_whole
 from helpings.core.game import Game, Json
 from helpings.web.page import render, without_folders
 
@@ -32,6 +32,8 @@ class Page:
     html: str = field(repr=False)
 
     def save(self, file: str | os.PathLike[str]) -> None:
+        """Write it as a new file, or over another replay's page."""
+        check_output(Path(file), "a replay's page", _is_replay_page)
         write_whole(Path(file), self.html.encode())
 
     def cached(self) -> Path:
@@ -40,7 +42,7 @@ class Page:
         for old in sorted(folder.glob("*.html"), key=os.path.getmtime)[:-_PAGES_KEPT]:
             old.unlink(missing_ok=True)
         path = folder / f"replay-{hashlib.sha256(self.html.encode()).hexdigest()[:10]}.html"
-        self.save(path)
+        write_whole(path, self.html.encode())
         return path
 
     def _repr_html_(self) -> str:
@@ -48,6 +50,11 @@ class Page:
             f'<iframe srcdoc="{html.escape(self.html)}" sandbox="allow-scripts" title="Replay"'
             ' allow="fullscreen" style="width: 100%; height: 640px; border: 0"></iframe>'
         )
+
+
+def _is_replay_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b": replay</title>" in file.read(1000)
 
 
 def view(
