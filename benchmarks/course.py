@@ -1,8 +1,8 @@
 """Do games come out here as they do in the course's simulators?
 
-    python benchmarks/course.py traces FILE.json...
-    python benchmarks/course.py grid PLAYER... --deals N
-    python benchmarks/course.py family PLAYER DEALS.jsonl
+    python -m benchmarks.course traces FILE.json...
+    python -m benchmarks.course grid PLAYER... --deals N
+    python -m benchmarks.course family PLAYER DEALS.jsonl
 
 traces: whole games recorded from the simulators, each a replay without its header.
 grid: Fruit Salad's 2013 grid, each player in each seat among `threshold` diners.
@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 import helpings
+from benchmarks.measuring import share
 from helpings import games
 from helpings.core import streams
-from helpings.core.game import walk
 from helpings.tournaments import plan_file
 
 
@@ -26,9 +26,9 @@ def traces(given: argparse.Namespace) -> None:
     for path in given.names:
         trace = json.loads(Path(path).read_text())
         game = games.load(trace["deal"]["game"])
-        table = game.table(trace["deal"], streams.keys(0), 0)
-        moves = len(list(walk(table, game.read_record(trace))))
-        same = table.outcome()["scores"] == trace["scores"]
+        engine = game.engine().with_deal(trace["deal"], streams.keys(0))
+        moves = len(list(engine.walk(engine.read_record(trace))))
+        same = engine.outcome(0)["scores"] == trace["scores"]
         print(f"{Path(path).name}: {moves} moves, {'the same' if same else 'DIFFERENT'} scores")
 
 
@@ -49,9 +49,9 @@ def family(given: argparse.Namespace) -> None:
         ours.append(sum(result.individual))
         theirs.append(line["self_play_total"][Path(player).stem.removesuffix("_player")])
     gaps = np.subtract(ours, theirs)
-    margin = 2 * gaps.std(ddof=1) / len(gaps) ** 0.5
     print(f"Mean total {np.mean(ours):,.0f} here, {np.mean(theirs):,.0f} there", end="; ")
-    print(f"difference {gaps.mean():+.1f} ± {margin:.1f}; equal on {sum(gaps == 0)} of {len(gaps)}")
+    difference = share([(gaps, np.ones(len(gaps)))], digits=1)
+    print(f"difference {difference}; equal on {sum(gaps == 0)} of {len(gaps)}")
 
 
 if __name__ == "__main__":

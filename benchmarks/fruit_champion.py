@@ -1,7 +1,7 @@
 """Measure the Fruit Salad champion in each seat in turn among `threshold` diners.
 
-python benchmarks/fruit_champion.py --market random
-python benchmarks/fruit_champion.py --market MARKETS/*.txt --rivals gains.csv
+python -m benchmarks.fruit_champion --market random
+python -m benchmarks.fruit_champion --market MARKETS/*.txt --rivals gains.csv
 """
 
 import argparse
@@ -12,45 +12,24 @@ from pathlib import Path
 
 import numpy as np
 
-from helpings.core import streams
-from helpings.core.game import Batch
+from benchmarks.measuring import play, share
 from helpings.fruit.game import GAME
-from helpings.fruit.rules import place
 
 SEATS = 26  # at a larger table, each deal is played from only this many
 
 
-def play(setting, keys, deals, builtins):
-    games, size = builtins.shape
-    records, lengths = np.zeros((games, 2 * size), np.int16), np.zeros(games, np.int64)
-    batch = Batch(deals, builtins, np.zeros(games, bool), records, lengths)
-    return GAME.play_batch(setting, keys, batch), records
-
-
 def gains(player, setting, games, seed):
     """For each deal, the player's and the prophet's mean gain over blind."""
-    size, keys = setting.size, streams.keys(seed, setting.spec)
-    turns = min(size, SEATS)
+    size, turns = setting.size, min(setting.size, SEATS)
     count, found = max(games // turns, 2), []
     for chunk in np.array_split(np.arange(count), min(count, 1 + games * size // 1_000_000)):
         deals, rows = chunk.repeat(turns), np.arange(len(chunk) * turns)
         seats = (deals + rows % turns * size // turns) % size
         builtins = np.full((len(rows), size), GAME.builtin("threshold"), np.int8)
         builtins[rows, seats] = GAME.builtin(player)
-        score, blind, ceiling = play(setting, keys, deals, builtins)[0][:, rows, seats]
+        score, blind, ceiling = play(GAME, setting, seed, deals, builtins)[0][:, rows, seats]
         found.append(np.reshape([score - blind, ceiling - blind], (2, -1, turns)).mean(axis=2))
     return np.hstack(found)
-
-
-def share(gain, prophet):
-    """A setting's share of the prophet's gain, and its standard error over deals."""
-    ratio = gain.sum() / prophet.sum()
-    return ratio, (gain - ratio * prophet).std(ddof=1) / prophet.mean() / len(gain) ** 0.5
-
-
-def mean_share(shares):
-    values, errors = np.transpose(shares)
-    return f"{values.mean():.4f} ± {np.linalg.norm(errors) / len(errors):.4f}"
 
 
 def compare(results, path):
@@ -72,21 +51,13 @@ def compare(results, path):
 
 def speed(setting, games, seed):
     """CPU microseconds a choice at a table of champions, less the time of a blind game."""
-    size, keys = setting.size, streams.keys(seed, setting.spec)
-    deals, seconds = np.arange(max(games // size**2, 1)), {}
+    deals, seconds = np.arange(max(games // setting.size**2, 1)), {}
     for player in ("blind", "champion"):
-        builtins = np.full((len(deals), size), GAME.builtin(player), np.int8)
-        play(setting, keys, deals[:1], builtins[:1])
+        builtins = np.full((len(deals), setting.size), GAME.builtin(player), np.int8)
+        play(GAME, setting, seed, deals[:1], builtins[:1])
         started = time.process_time()
-        records = play(setting, keys, deals, builtins)[1]
+        _, choices = play(GAME, setting, seed, deals, builtins)
         seconds[player] = time.process_time() - started
-    choices = 0
-    for helping in range(2):
-        line = records[:, helping * size + place(size, helping, np.arange(size))]
-        for at in range(size):
-            # A diner was offered its own bowl and the earlier ones kept downstream.
-            passed = (line[:, at + 1 :] < line[:, [at]]).sum(axis=1)
-            choices += np.minimum(passed + 1, size - at - 1).sum()  # its last is no choice
     return (seconds["champion"] - seconds["blind"]) / choices * 1e6
 
 
@@ -116,11 +87,11 @@ def main():
         tuple(setting.labels.values()): gains(args.player, setting, args.games, args.seed)
         for setting in settings
     }
-    shares = {key: share(*result) for key, result in results.items() if result[1].any()}
+    useful = {key: result for key, result in results.items() if result[1].any()}
     for axis, name in enumerate(settings[0].labels):
-        for value in dict.fromkeys(key[axis] for key in shares):
-            print(name, value, mean_share([s for key, s in shares.items() if key[axis] == value]))
-    print("all", mean_share(list(shares.values())) if shares else "bowls were equal")
+        for value in dict.fromkeys(key[axis] for key in useful):
+            print(name, value, share([s for key, s in useful.items() if key[axis] == value]))
+    print("all", share(list(useful.values())) if useful else "bowls were equal")
     if args.rivals:
         compare(results, args.rivals)
 

@@ -1,6 +1,6 @@
 """What each part of the Fruit Salad champion is worth: its share with that part taken out.
 
-python benchmarks/fruit_champion_ablation.py --market random --games 20000
+python -m benchmarks.fruit_champion_ablation --market random --games 20000
 
 The networks were fitted to the whole model, so the model's parts are taken out with both
 networks off. Every variant meets the same bowls.
@@ -8,15 +8,16 @@ networks off. Every variant meets the same bowls.
 
 import numba
 import numpy as np
-from fruit_champion import arguments, mean_share, share
-from fruit_champion_fit import new_table, play_baselines, sit
 
+from benchmarks.fruit_champion import arguments
+from benchmarks.measuring import share
 from helpings.core import streams
 from helpings.fruit import deal, players, rules
+from helpings.fruit.constants import FRUITS
 from helpings.fruit.game import GAME
 from helpings.fruit.players import champion
 from helpings.fruit.players.champion import market, serving, tally, waiting
-from helpings.fruit.shape import FRUITS
+from training.fruit.fit import new_table, play_baselines, sit
 
 VARIANTS = (
     "the champion",
@@ -73,7 +74,7 @@ def gains(spec, keys, deals, models, table, minds, seen):
             )
             found[-1, number] += worths.max() - worths.mean()
             for variant in range(len(models)):
-                players.wake(mind)
+                players.forget(mind)
                 first, at = start if variant == FORGETFUL else 0, start
                 while at < end - 1:
                     mind.sight.count, mind.sight.left = at - first + 1, end - at - 1
@@ -92,8 +93,8 @@ def main():
         results.append(gains(spec, keys, args.games // setting.size, models, *table))
     for variant, name in enumerate(VARIANTS):
         base = WHOLE if variant <= MODEL else MODEL
-        level = mean_share([share(found[variant], found[-1]) for found in results])
-        loss = mean_share([share(found[base] - found[variant], found[-1]) for found in results])
+        level = share((found[variant], found[-1]) for found in results)
+        loss = share(((found[base] - found[variant], found[-1]) for found in results), 4)
         print(f"{name:36} {level}   loses {loss}")
 
 

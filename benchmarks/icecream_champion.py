@@ -1,7 +1,7 @@
 """Measure the Ice Cream champion. Shares come with the half-width of their 95% interval.
 
-    python benchmarks/icecream_champion.py copies | range | greedy | ablations [--deals N]
-    python benchmarks/icecream_champion.py entries FOLDER --out DIR [--deals N]
+    python -m benchmarks.icecream_champion copies | range | greedy | ablations [--deals N]
+    python -m benchmarks.icecream_champion entries FOLDER --out DIR [--deals N]
 
 FOLDER holds the 2021 course entries, g1_player.py and the rest. Their games are slow, so they are
 kept in DIR, and a later run plays only those that are missing.
@@ -12,18 +12,18 @@ import json
 import time
 from pathlib import Path
 
-import icecream_champion_arena as arena
 import numpy as np
 
 import helpings
+from benchmarks import measuring
 from helpings.core import streams
-from helpings.core.game import Batch
-from helpings.icecream import ceiling, deal, rules
+from helpings.icecream import deal
+from helpings.icecream.constants import FLAVOR_COUNTS
 from helpings.icecream.game import GAME
 from helpings.icecream.players.champion.mind import SLOTS, STOCK, UNITS, WORTH
 from helpings.icecream.players.champion.network import NETWORKS
 from helpings.icecream.players.champion.weights import FITTED, TERMS, W
-from helpings.icecream.shape import FLAVOR_COUNTS, MAX_MOVES
+from training.icecream import arena
 
 SEED = 2021
 SIZES, FLAVORS = (2, 4, 8, 12), (3, 6, 12)
@@ -32,11 +32,7 @@ COMPANY = ("g1", "g2", "g3", "g5", "g10")
 
 def share(games):
     """The mean share over settings, from [..., deal, (gain, ceiling's gain)]."""
-    gains, spans = np.moveaxis(np.reshape(games, (-1, *np.shape(games)[-2:])), -1, 0)
-    shares = gains.sum(axis=1) / spans.sum(axis=1)
-    errors = (gains - shares[:, None] * spans) / spans.mean(axis=1, keepdims=True)
-    error = np.sqrt((errors.var(axis=1, ddof=1) / gains.shape[1]).sum()) / len(shares)
-    return f"{shares.mean():.3f} ± {1.96 * error:.3f}"
+    return measuring.share(np.reshape(games, (-1, *np.shape(games)[-2:])).swapaxes(1, 2))
 
 
 def row(*cells):
@@ -48,10 +44,8 @@ def play(player, company, size, flavors, deals):
     setting, copies = GAME.setting(size, flavors=flavors), company == "champion"
     seats = np.full((deals, size), GAME.builtin(company), np.int8)
     seats[:, 0] = GAME.builtin(player)
-    records, lengths = np.zeros((deals, MAX_MOVES), np.int16), np.zeros(deals, np.int64)
-    batch = Batch(np.arange(deals), seats, np.full(deals, copies), records, lengths)
-    out = GAME.play_batch(setting, streams.keys(SEED, setting.spec), batch)
-    score, blind, best = out[:3].mean(axis=2) if copies else out[:3, :, 0]
+    out, _ = measuring.play(GAME, setting, SEED, np.arange(deals), seats, copies)
+    score, blind, best = out.mean(axis=2) if copies else out[:, :, 0]
     return np.c_[score - blind, best - blind]
 
 
@@ -86,19 +80,18 @@ def among_entries(folder, out, deals):
     for number, i, j, who in np.ndindex(deals, len(SIZES), 2, 2):
         size, flavors, player = SIZES[i], (6, 12)[j], ("champion", "g1")[who]
         setting, seat = GAME.setting(size, flavors=flavors), number % size
-        dealt = GAME.deal(setting, streams.keys(SEED, setting.spec), number)
+        engine = GAME.dealt(setting, streams.keys(SEED, setting.spec), number)
         file = out / f"{player}-size{size}-flavors{flavors}-deal{number}.json"
         if not file.exists():
             names = [COMPANY[(number + 2 * j + k) % len(COMPANY)] for k in range(size - 1)]
             names.insert(seat, player)
             seats = [n if n == "champion" else folder / f"{n}_player.py" for n in names]
+            dealt = deal.write(engine.tables[0])
             result = helpings.play("icecream", seats, deal=dealt, seed=number, time_limit=10)
             file.write_text(json.dumps(result.replay))
-        table, best = np.zeros(1, rules.TABLE)[0], np.empty(size)
-        deal.read(table, dealt)
-        ceiling.ceilings(table, np.zeros(1, ceiling.SPLIT)[0], False, best)
+        _, blind, best = engine.scores(engine.rows)[:3, 0, seat]
         score = json.loads(file.read_text())["scores"][seat]
-        games[who, i, j, number] = np.array([score, best[seat]]) - ceiling.blind(size, flavors)
+        games[who, i, j, number] = score - blind, best - blind
     compare(*games, "g1")
 
 

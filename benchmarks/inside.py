@@ -3,7 +3,6 @@
 import sys
 import time
 
-import numba
 import numpy as np
 
 import helpings
@@ -11,45 +10,20 @@ from helpings import games
 from helpings.core import streams
 
 
-def bare_fruit(count: int) -> int:
-    """Deal and play 13 `blind` diners on the compiled path, and record nothing."""
-    from helpings.fruit import deal, loop, players, rules, sight
+def bare(name: str, player: str, count: int) -> int:
+    """Deal and play on the engine, and neither score nor record."""
+    game = games.load(name)
+    engine = game.engine()(game.setting().spec, 100)
+    engine.keys[:], engine.lineups[:] = streams.keys(1), game.builtin(player)
 
-    @numba.njit
-    def run(count, spec, keys, table, minds, seen, builtins):
-        total = 0
-        for number in range(count):
-            deal.draw(table, spec, keys, number)
-            loop.start(table, minds)
-            loop.play_on(table, minds, seen, builtins, np.bool_(False))
-            for seat in range(table.size):
-                total += rules.score(table, seat)
-        return total
+    def run(count):
+        for first in range(0, count, 100):
+            engine.deals[:] = first + engine.rows
+            engine.reset(engine.rows)
+            engine.step(engine.rows)
+        return count
 
-    table, minds = np.zeros(1, rules.TABLE)[0], np.zeros(13, players.MIND)
-    seen, builtins = np.zeros((13, 14), sight.SEEN), np.full(13, players.BLIND, np.int8)
-    arguments = np.array([13.0, 12.0]), streams.keys(1), table, minds, seen, builtins
-    return timed(lambda count: run(count, *arguments) and count, count)
-
-
-def bare_icecream(count: int) -> int:
-    """Deal and play four `random` players on the compiled path, and record nothing."""
-    from helpings.icecream import deal, loop, players, rules
-
-    @numba.njit
-    def run(count, spec, keys, table, minds, builtins):
-        total = 0
-        for number in range(count):
-            deal.draw(table, spec, keys, number)
-            loop.start(table, minds, keys, number)
-            loop.play_on(table, minds, builtins, np.bool_(False))
-            total += table.played
-        return total
-
-    table, minds = np.zeros(1, rules.TABLE)[0], np.zeros(4, players.MIND)
-    builtins = np.full(4, players.RANDOM, np.int8)
-    arguments = np.array([4.0, 12.0]), streams.keys(1), table, minds, builtins
-    return timed(lambda count: run(count, *arguments) and count, count)
+    return timed(run, count)
 
 
 def tournament(game: str, player: str, count: int) -> int:

@@ -1,6 +1,6 @@
 """Time every feature through each interface, small and large, with peak memory. Linux only.
 
-    python benchmarks/speed.py [--only REGEX] [--peer-fruit COMMAND] ...
+    python -m benchmarks.speed [--only REGEX] [--peer-fruit COMMAND] ...
 
 A peer is a shell command that you have prepared, with {games} where the count goes. It is timed
 on one core, like the cases that it stands beside. Cases run in order in one temporary folder.
@@ -78,8 +78,8 @@ def cases(given: argparse.Namespace) -> list[Case]:
         Case("view icecream", f"{HELPINGS} view i.json --html i.html"),
         Case("view fruit, 1,000 diners", f"{HELPINGS} view f.json --html f.html"),
         *peers,
-        Case("bare fruit", f"{INSIDE} bare_fruit 1000000", beside="peer fruit"),
-        Case("bare icecream", f"{INSIDE} bare_icecream 100000", beside="peer icecream"),
+        Case("bare fruit", f"{INSIDE} bare fruit blind 1000000", beside="peer fruit"),
+        Case("bare icecream", f"{INSIDE} bare icecream random 100000", beside="peer icecream"),
         tournament("fruit 100,000", fruit, 100_000, beside="peer fruit"),
         tournament("fruit 1,000,000", fruit, 1_000_000, "million", beside="peer fruit"),
         tournament("fruit 10,000,000", fruit, 10_000_000, beside="bare fruit"),

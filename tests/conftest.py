@@ -53,6 +53,17 @@ def player(path, act, init="pass", top=""):
     )
 
 
+def play_builtins(game, setting, keys, deals, lineups, copies=False):
+    """An engine that has played a game of built-ins in each row."""
+    engine = game.engine()(setting.spec, len(deals))
+    engine.keys[:], engine.deals[:] = keys, deals
+    engine.lineups[:], engine.copies[:] = lineups, copies
+    engine.reset(engine.rows)
+    engine.step(engine.rows)
+    assert not engine.faults
+    return engine
+
+
 def query(folder, sql):
     seats = f"read_parquet('{folder}/seats/*.parquet')"
     return duckdb.connect().execute(sql.replace("FROM seats", f"FROM {seats}")).fetchall()

@@ -23,7 +23,7 @@ def store_and_open(game, builtin):
     assert helpings(f"faults {game}") == "No faults.\n"
     helpings(f"view {game} --game 3 --html {game}.html")
     helpings(f"export {game} {game}.csv")
-    assert "data-reel" in Path(f"{game}.html").read_text("utf-8")
+    assert "data-frames" in Path(f"{game}.html").read_text("utf-8")
     assert len(Path(f"{game}.csv").read_text("utf-8").splitlines()) == 1 + 4 * 2
 
 

@@ -9,7 +9,7 @@ import pytest
 from conftest import HELPINGS, cli_json, linux_only, player, wait_for, write
 
 import helpings
-from helpings.hosting import launch
+from helpings.sandbox import launch
 
 OUT = ["forfeit"]
 SWALLOWS = """

@@ -139,7 +139,7 @@ def test_a_mistake_gets_one_message_and_leaves_nothing(command, cause, tmp_path)
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("module", ["cli", "hosting.serve", "fruit.adapter", "icecream.adapter"])
+@pytest.mark.parametrize("module", ["cli", "players.serve", "fruit.adapter", "icecream.adapter"])
 def test_help_and_hosted_players_do_not_wait_for_numba(module):
     code = f"import sys, helpings.{module}; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -8,7 +8,7 @@ import pytest
 from conftest import linux_only, player, query, write
 
 import helpings
-from helpings.hosting import launch
+from helpings.sandbox import launch
 
 pytestmark = [linux_only, pytest.mark.skipif(launch.unenforced(), reason="needs Landlock")]
 TOP = "import os, random, resource, socket, numpy"

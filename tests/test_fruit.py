@@ -10,6 +10,7 @@ from scipy import stats
 import helpings
 from helpings import games
 from helpings.core import streams
+from helpings.fruit.deal import write
 
 GAME = games.load("fruit")
 TRACE = json.loads((FIXTURES / "course-fruit.json").read_text())
@@ -18,7 +19,11 @@ TRACE = json.loads((FIXTURES / "course-fruit.json").read_text())
 def deals(count, size, **options):
     setting = GAME.setting(size, **options)
     keys = streams.keys(7, setting.spec)
-    return [GAME.deal(setting, keys, number) for number in range(count)]
+    engine, drawn = GAME.dealt(setting, keys, 0), []
+    for engine.deals[0] in range(count):
+        engine.reset(engine.rows)
+        drawn.append(write(engine.tables[0]))
+    return drawn
 
 
 def dishings(left, pieces, bowls=(), bowl=(0, 0, 0)):

@@ -7,14 +7,15 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
+from conftest import play_builtins
 from scipy.special import poch
 
 from helpings.core import streams
-from helpings.core.game import Batch
+from helpings.fruit.constants import FRUITS
+from helpings.fruit.deal import write
 from helpings.fruit.game import GAME
 from helpings.fruit.players import champion
 from helpings.fruit.players.champion import market, network
-from helpings.fruit.shape import FRUITS
 from helpings.fruit.sight import SEEN, SIGHT
 
 POINTS = np.arange(1, FRUITS + 1)
@@ -39,9 +40,11 @@ def gains(player, size, deals, turns=None, **options):
     seats = rows % turns * size // turns
     builtins = np.full((len(rows), size), GAME.builtin("threshold"), np.int8)
     builtins[rows, seats] = GAME.builtin(player)
-    records, lengths = np.zeros((len(rows), 2 * size), np.int16), np.zeros(len(rows), np.int64)
-    batch = Batch(rows // turns, builtins, np.zeros(len(rows), bool), records, lengths)
-    score, blind, ceiling = GAME.play_batch(setting, streams.keys(6), batch)[:, rows, seats]
+    scores = np.zeros((3, len(rows)))
+    for some in np.array_split(rows, 1 + len(rows) * size // 2000):
+        engine = play_builtins(GAME, setting, streams.keys(6), some // turns, builtins[some])
+        scores[:, some] = engine.scores(engine.rows, seats[some, None])[:, :, 0]
+    score, blind, ceiling = scores
     return np.reshape([score - blind, ceiling - blind], (2, deals, turns)).mean(axis=2)
 
 
@@ -50,33 +53,32 @@ def test_a_fresh_mind_chooses_as_a_warm_one_even_after_choices_it_did_not_make(s
     rng, keys, number = np.random.default_rng(size), streams.keys(6), GAME.builtin("champion")
     advised = set()
     for game in range(6):
-        deal = GAME.deal(GAME.setting(size, bowl=bowl), keys, game)
-        warm, moves = GAME.table(deal, keys, game), []
-        while warm.seat >= 0:
-            fresh = GAME.table(deal, keys, game)
+        setting = GAME.setting(size, bowl=bowl)
+        warm, moves = GAME.dealt(setting, keys, game), []
+        while (seat := warm.movers[0]) >= 0:
+            fresh = GAME.dealt(setting, keys, game)
             for move in moves:
-                fresh.play(move)
-            advice = warm.advice(number)
-            assert fresh.advice(number) == advice
+                fresh.play(0, move)
+            advice = warm.advice(0, number)
+            assert fresh.advice(0, number) == advice
             # Not only the choice but all that led to it, to the last bit.
-            units = [table._minds["champion"]["units"][warm.seat] for table in (warm, fresh)]
+            units = [engine.minds["champion"]["units"][0, seat] for engine in (warm, fresh)]
             assert np.array_equal(*units)
             advised.add(advice)
-            moves.append(bool(rng.random() < 0.3))
-            warm.play(moves[-1])
+            moves.append(int(rng.random() < 0.3))
+            warm.play(0, moves[-1])
     assert advised == {True, False}
 
 
 def test_a_mind_carries_nothing_into_the_next_game():
     setting, keys = GAME.setting(6), streams.keys(6)
 
-    def play(deals):
-        builtins = np.full((len(deals), 6), GAME.builtin("champion"), np.int8)
-        records, lengths = np.zeros((len(deals), 12), np.int16), np.zeros(len(deals), np.int64)
-        GAME.play_batch(setting, keys, Batch(deals, builtins, deals >= 0, records, lengths))
-        return records
-
-    assert (play(np.arange(50))[::-1] == play(np.arange(50)[::-1].copy())).all()
+    fresh = play_builtins(GAME, setting, keys, range(50), GAME.builtin("champion"))
+    used = play_builtins(GAME, setting, keys, range(50, 100), GAME.builtin("champion"))
+    used.deals[:] = range(50)
+    used.reset(used.rows)
+    used.step(used.rows)
+    assert (used.records(used.rows)[0] == fresh.records(fresh.rows)[0]).all()
 
 
 def test_it_judges_a_bowl_by_the_market_that_it_has_seen():
@@ -108,7 +110,8 @@ def test_it_keeps_a_bowl_that_cannot_be_beaten(pieces):
 @pytest.mark.parametrize("bowl", [1, 10_000])
 @pytest.mark.parametrize("weights", ["uniform", ONE_FRUIT], ids=["uniform", "one fruit"])
 def test_its_workings_stay_finite_at_the_limits(size, bowl, weights):
-    bowls = GAME.deal(GAME.setting(size, bowl=bowl, market=weights), streams.keys(6), 0)["bowls"]
+    engine = GAME.dealt(GAME.setting(size, bowl=bowl, market=weights), streams.keys(6), 0)
+    bowls = write(engine.tables[0])["bowls"]
     first = [(0, number, bowl) for number, bowl in enumerate(bowls[0])]
     second = [(1, number, bowl) for number, bowl in enumerate(bowls[1])]
     for seat, seen, left in [

@@ -1,44 +1,37 @@
 import numpy as np
 import pytest
+from conftest import play_builtins
 
 from helpings.core import streams
-from helpings.core.game import Batch, walk
-from helpings.icecream import loop
+from helpings.icecream.constants import FLAVOR_COUNTS, HELPING, TURNS
 from helpings.icecream.game import GAME
-from helpings.icecream.shape import FLAVOR_COUNTS, HELPING, MAX_MOVES, TURNS
 
 RANDOM, GREEDY, CHAMPION = map(GAME.builtin, ("random", "greedy", "champion"))
 KEYS = streams.keys(7)
 
 
-def new_table(size, flavors, number=0):
-    return GAME.table(GAME.deal(GAME.setting(size, flavors=flavors), KEYS, number), KEYS, number)
+def new_game(size, flavors):
+    return GAME.dealt(GAME.setting(size, flavors=flavors), KEYS, 0)
 
 
-def play_out(lineup, flavors, number=0):
-    """An illegal move raises here, where the compiled loop would forfeit the turn."""
-    table = new_table(len(lineup), flavors, number)
-    while table.seat >= 0:
-        table.play(table.advice(lineup[table.seat]))
-    return table
+def play_out(lineup, flavors, deals=1):
+    setting = GAME.setting(len(lineup), flavors=flavors)
+    return play_builtins(GAME, setting, KEYS, range(deals), lineup, set(lineup) == {CHAMPION})
 
 
 def share(lineup, flavors, deals):
     """Seat 0's share of its ceiling, or the family's at a table of champions."""
-    copies = set(lineup) == {CHAMPION}
-    seats, lengths = np.array([lineup] * deals, np.int8), np.zeros(deals, np.int64)
-    records = np.zeros((deals, MAX_MOVES), np.int16)
-    batch = Batch(np.arange(deals), seats, np.full(deals, copies), records, lengths)
-    out = GAME.play_batch(GAME.setting(len(lineup), flavors=flavors), KEYS, batch)
+    engine = play_out(lineup, flavors, deals)
+    out, copies = engine.scores(engine.rows), engine.copies[0]
     score, blind, ceiling = (out[:3] if copies else out[:3, :, :1]).sum(axis=(1, 2))
     return (score - blind) / (ceiling - blind)
 
 
-def fresh_move(table):
+def fresh_move(engine):
     """The move of a champion that has never seen this game."""
-    minds = np.zeros_like(table._minds)
-    loop.start(new_table(table.size, table.flavors).state, minds, KEYS, 0)
-    return loop.play_on(table.state, minds, np.full(table.size, CHAMPION, np.int8), True)
+    fresh = new_game(engine.size, engine.flavors)
+    fresh.tables[0], fresh.movers[0] = engine.tables[0], engine.movers[0]
+    return fresh.advice(0, CHAMPION)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +39,7 @@ def fresh_move(table):
     list(zip((1, 120, 2, 61, 7, 3, 25, 12, 119), FLAVOR_COUNTS, strict=True)),
 )
 def test_it_plays_legally_and_fills_its_bowl(size, flavors):
-    eaten = play_out([CHAMPION] * size, flavors).sight["bowls"].sum()
+    eaten = play_out([CHAMPION] * size, flavors).tables["sight"]["bowls"].sum()
     assert eaten >= TURNS // size * size * HELPING - 6
 
 
@@ -59,13 +52,12 @@ def test_it_plays_legally_and_fills_its_bowl(size, flavors):
     ],
 )
 def test_a_fresh_mind_makes_the_same_move_as_a_warm_one(lineup, flavors):
-    record, table = play_out(lineup, flavors).record(), new_table(len(lineup), flavors)
-    champions = np.full(len(lineup), CHAMPION, np.int8)
+    record, engine = play_out(lineup, flavors).record(0), new_game(len(lineup), flavors)
     # The warm minds advise every seat, so they also follow moves that they did not choose.
-    for number, _ in enumerate(walk(table, record)):
-        warm = loop.play_on(table.state, table._minds, champions, True)
+    for number, _ in enumerate(engine.walk(record)):
+        warm = engine.advice(0, CHAMPION)
         if number % 5 == 0:
-            assert fresh_move(table) == warm
+            assert fresh_move(engine) == warm
 
 
 def test_copies_come_near_the_ceiling():
@@ -81,34 +73,36 @@ def test_it_beats_greedy_among_greedy(size, lead):
 
 @pytest.mark.parametrize(("company", "doubt"), [(CHAMPION, 0), (GREEDY, 1)])
 def test_it_learns_favorites_and_whom_to_trust(company, doubt):
-    table = play_out([CHAMPION, company, company, company], 12)
-    mind = table._minds[0]["champion"]
+    engine = play_out([CHAMPION, company, company, company], 12)
+    mind = engine.minds[0, 0]["champion"]
     assert mind["doubt"] == doubt
     for seat in range(1, 4):
-        assert table.points(seat)[mind["taste"][seat].argmax()] >= 10
+        assert engine.points(0, seat)[mind["taste"][seat].argmax()] >= 10
 
 
 def test_it_stops_paying_prices_when_its_family_turns_selfish():
-    table = new_table(4, 6)
+    engine = new_game(4, 6)
     doubts = []
-    while table.seat >= 0:
-        giving = table.seat == 0 or table.sight["turn"] < 40
-        table.play(table.advice(CHAMPION if giving else GREEDY))
-        doubts.append((table.sight["turn"], table._minds[0]["champion"]["doubt"]))
+    while engine.movers[0] >= 0:
+        giving = engine.movers[0] == 0 or engine.tables[0]["sight"]["turn"] < 40
+        engine.play(0, engine.advice(0, CHAMPION if giving else GREEDY))
+        doubts.append((engine.tables[0]["sight"]["turn"], engine.minds[0, 0]["champion"]["doubt"]))
     assert not any(doubt for turn, doubt in doubts if 24 <= turn < 40)
     assert all(doubt for turn, doubt in doubts if 100 <= turn < 112)
 
 
 def test_greedy_takes_the_first_spoonful_with_the_best_mean():
-    table = new_table(3, 5)
-    for move in walk(table, play_out([GREEDY, GREEDY, RANDOM], 5).record()):
-        if table.seat == 2:
+    engine = new_game(3, 5)
+    for move in engine.walk(play_out([GREEDY, GREEDY, RANDOM], 5).record(0)):
+        if engine.movers[0] == 2:
             continue
         windows = np.lib.stride_tricks.sliding_window_view
-        height, top = (windows(table.sight[field], (2, 2)) for field in ("height", "top"))
+        height, top = (
+            windows(engine.tables[0]["sight"][field], (2, 2)) for field in ("height", "top")
+        )
         taken = (height == height.max(axis=(2, 3), keepdims=True)) & (height > 0)
         cells = taken.sum(axis=(2, 3))
-        total = (np.array(table.points(table.seat))[top] * taken).sum(axis=(2, 3))
-        mean = total / np.maximum(cells, 1) * (cells <= table.sight["room"])
+        total = (np.array(engine.points(0, engine.movers[0]))[top] * taken).sum(axis=(2, 3))
+        mean = total / np.maximum(cells, 1) * (cells <= engine.tables[0]["sight"]["room"])
         best = list(np.unravel_index(mean.argmax(), mean.shape)) if mean.any() else None
-        assert move.get("scoop") == best
+        assert engine.spell(move).get("scoop") == best

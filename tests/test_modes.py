@@ -90,7 +90,7 @@ def run(game, seating, kind, size, deals, ending):
         return
     if deals > 1:  # an extension, which must not leave the earlier report behind
         cli(*command, "--deals", 1)
-    one_game = helpings.games.load(game).longest_record(size)
+    one_game = helpings.games.load(game).engine().longest_record(size)
     words = [*command, "--deals", deals, "--jobs", 1, one_game]
     script = [sys.executable, "-c", f"import sys{INTERRUPTED}", *map(str, words)]
     stopped = subprocess.run(script, capture_output=True, text=True)

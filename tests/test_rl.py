@@ -10,10 +10,9 @@ from conftest import ROOT
 import helpings
 from helpings import Seat, games, rl
 from helpings.core import streams
-from helpings.core.errors import Foul
-from helpings.core.game import Batch
-from helpings.icecream.shape import DEPTH, PASS
-from helpings.icecream.table import spell_move
+from helpings.core.engine import FORFEIT
+from helpings.core.faults import Foul
+from helpings.icecream.constants import DEPTH, PASS
 
 SETTINGS = [
     ("fruit", {"size": 13}),
@@ -27,14 +26,12 @@ SETTINGS = [
 
 
 class Refereed:
-    """The same game on the referee's table, seen as a hosted player would see it."""
+    """The same game move by move, seen as a hosted player would see it."""
 
     def __init__(self, game, options, seed, number=0):
-        rules = games.load(game)
-        setting = rules.setting(**options)
-        keys = streams.keys(seed, setting.spec)
-        self.table = rules.table(rules.deal(setting, keys, number), keys, number)
-        encoding, twin = import_module(f"{rules.package}.encoding"), self
+        setting = games.load(game).setting(**options)
+        self.engine = games.load(game).dealt(setting, streams.keys(seed, setting.spec), number)
+        encoding, twin = import_module(f"helpings.{game}.encoding"), self
 
         class Player:
             def __init__(self, seat):
@@ -45,28 +42,32 @@ class Refereed:
                 return encoding.move(self.seat, twin._action)
 
         self._player = Player
-        self._adapter = import_module(f"{rules.package}.adapter").Adapter
+        self._adapter = games.load(game).adapter
         self._adapters, self._told = {}, {}
+
+    @property
+    def seat(self):
+        return self.engine.movers[0]
 
     def let_builtins_move(self, builtins):
         moves = 0
-        while self.table.seat >= 0 and builtins[self.table.seat] >= 0:
-            self.table.play(self.table.advice(builtins[self.table.seat]))
+        while self.seat >= 0 and builtins[self.seat] >= 0:
+            self.engine.play(0, self.engine.advice(0, builtins[self.seat]))
             moves += 1
         return moves
 
     def play(self, action):
         """Returns what the mover observed, its mask, and whether the action was a fault."""
-        table, index = self.table, self.table.seat
+        engine, index = self.engine, self.seat
         if index not in self._adapters:
-            seat = Seat(index, table.size, np.array(table.points(index)), None, None)
+            seat = Seat(index, engine.size, np.array(engine.points(0, index)), None, None)
             self._adapters[index] = self._adapter(self._player, seat, False)
-        message, self._told[index] = table.message(self._told.get(index, 0))
+        seen, self._told[index] = engine.observe(0, self._told.get(index, 0))
         self._action = action
         try:
-            table.play(self._adapters[index].move(message))
+            engine.play(0, engine.check(0, self._adapters[index].move(seen)))
         except Foul:
-            table.forfeit()
+            engine.play(0, FORFEIT)
             return *self._shown, True
         return *self._shown, False
 
@@ -89,7 +90,7 @@ def test_the_batch_matches_the_referee_step_for_step(game, options):
     observations, info = envs.reset(seed=list(range(count)))
     twins = [Refereed(game, options, seed) for seed in range(count)]
     played, totals = np.zeros(count, int), np.zeros(count)
-    lineups = envs._tables.builtins.copy()
+    lineups = envs._episodes.engine.lineups.copy()
     moves = sum(twin.let_builtins_move(lineup) for twin, lineup in zip(twins, lineups, strict=True))
     while played.min() < episodes:
         masks, seats = info["action_mask"], info["seat"]
@@ -98,18 +99,22 @@ def test_the_batch_matches_the_referee_step_for_step(game, options):
         totals += rewards
         assert not truncated.any()
         for i, twin in enumerate(twins):
-            assert twin.table.seat == seats[i]
+            assert twin.seat == seats[i]
             observation, mask, fault = twin.play(actions[i])
             assert np.array_equal(observation, observations[i])
             assert np.array_equal(mask, masks[i])
             ending = info["final_info"] if over[i] else info
             assert ending["fault"][i] == fault == (not mask[actions[i]])
             moves += 1 + twin.let_builtins_move(lineups[i])
-            assert over[i] == (twin.table.seat < 0)
+            assert over[i] == (twin.seat < 0)
             if over[i]:
-                score = twin.table.outcome()["scores"][seats[i]]
+                score = twin.engine.outcome(0)["scores"][seats[i]]
                 assert ending["score"][i] == score == pytest.approx(totals[i])
-                played[i], totals[i], lineups[i] = played[i] + 1, 0, envs._tables.builtins[i]
+                played[i], totals[i], lineups[i] = (
+                    played[i] + 1,
+                    0,
+                    envs._episodes.engine.lineups[i],
+                )
                 twins[i] = Refereed(game, options, i, played[i])
                 moves += twins[i].let_builtins_move(lineups[i])
         observations = after
@@ -130,13 +135,13 @@ def test_a_table_of_agents_matches_the_referee(game, options):
             scores[info["seat"]] = info["score"]
             env.step(None)
             continue
-        assert agent == f"player_{twin.table.seat}"
+        assert agent == f"player_{twin.seat}"
         env.step(action := choose(rng, seen["action_mask"]))
         observation, mask, fault = twin.play(action)
         assert np.array_equal(observation, seen["observation"])
         assert np.array_equal(mask, seen["action_mask"])
         assert env.infos[agent]["fault"] == fault
-    expected = twin.table.outcome()["scores"]
+    expected = twin.engine.outcome(0)["scores"]
     assert scores == dict(enumerate(expected))
     assert list(totals.values()) == pytest.approx(expected)
 
@@ -148,22 +153,18 @@ def test_the_mask_is_what_the_referee_accepts():
     rng, over, refusals = np.random.default_rng(0), False, set()
     while not over:
         twin.let_builtins_move([-1, 0, 0])
-        state = twin.table.state
-        if twin.table.sight["room"] < 5 and rng.random() < 0.3:
-            before = state.copy()
+        if twin.engine.observe(0, 0)[0]["room"] < 5 and rng.random() < 0.3:
             for action, allowed in enumerate(info["action_mask"]):
                 try:
-                    twin.table.play(spell_move(action))
+                    twin.engine.check(0, twin.engine.spell(action))
                 except Foul as foul:
                     refusals.add(foul.place)
                     assert not allowed
                 else:
                     assert allowed
-                    for name in state.dtype.names:
-                        state[name] = before[name]
         spoons = np.flatnonzero(info["action_mask"][:PASS])
         action = spoons[0] if len(spoons) else info["action_mask"].argmax()
-        twin.table.play(spell_move(int(action)))
+        twin.engine.play(0, action)
         _, _, over, _, info = env.step(action)
     assert refusals == {"over nothing", "past the 24 cells", "pass to a seat that is not eligible"}
 
@@ -199,7 +200,7 @@ def test_observations_hold_nothing_hidden(game, scramble):
     """For the mover and for those who wait, down to the game's last position."""
     env, rng = rl.TableEnv(game, size=5), np.random.default_rng(3)
     env.reset(seed=3)
-    tables = env._tables._arena.tables
+    tables = env._episodes.engine.tables
     for move, _ in enumerate(env.agent_iter()):
         looks = game == "fruit" or move % 7 == 0 or all(env.terminations.values())
         for seat, agent in enumerate(env.possible_agents if looks else []):
@@ -226,7 +227,7 @@ def test_rewards_tell_nothing_of_the_others_until_the_end():
     assert all(env.rewards.values())
 
 
-@pytest.mark.parametrize("game", games.PACKAGES)
+@pytest.mark.parametrize("game", ["fruit", "icecream"])
 @pytest.mark.parametrize("action", [-1, 10**6, 2**63 - 1])
 def test_a_reset_after_a_fault_equals_a_new_environment(game, action):
     used, new = (rl.SeatEnv(game, company="champion", size=8) for _ in range(2))
@@ -252,24 +253,17 @@ def test_a_lone_diner_is_paid_in_one_step(action):
     assert [reward] == helpings.play("fruit", ["blind"], seed=9).scores
 
 
-@pytest.mark.parametrize("game", games.PACKAGES)
+@pytest.mark.parametrize("game", ["fruit", "icecream"])
 def test_blind_and_ceiling_are_the_tournaments(game):
-    rules = games.load(game)
     envs, rng = rl.vector_env(game, 1, size=3), np.random.default_rng(0)
     _, info = envs.reset(seed=6)
     twin = Refereed(game, {"size": 3}, 6)
     while "score" not in info:
-        twin.let_builtins_move(envs._tables.builtins[0])
+        twin.let_builtins_move(envs._episodes.engine.lineups[0])
         twin.play((actions := legal(rng, info["action_mask"]))[0])
         *_, info = envs.step(actions)
-    twin.let_builtins_move(envs._tables.builtins[0])
-    record, setting = twin.table.record(), rules.setting(3)
-    batch = Batch(
-        *(np.zeros(1, np.int64), np.zeros((1, 3), np.int8), np.zeros(1, bool)),
-        *(record[None], np.array([len(record)])),
-    )
-    figures = rules.play_batch(setting, streams.keys(6, setting.spec), batch)
-    expected = figures[:3, 0, info["seat"][0]].tolist()
+    twin.let_builtins_move(envs._episodes.engine.lineups[0])
+    expected = twin.engine.scores(twin.engine.rows)[:3, 0, info["seat"][0]].tolist()
     assert [info[name][0] for name in ("score", "blind", "ceiling")] == expected
 
 

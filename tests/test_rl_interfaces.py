@@ -13,10 +13,10 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from pettingzoo.test import api_test, render_test, seed_test
 
-from helpings import UsageError, games, rl
+from helpings import UsageError, rl
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-each_game = pytest.mark.parametrize("game", games.PACKAGES)
+each_game = pytest.mark.parametrize("game", ["fruit", "icecream"])
 
 
 def run(envs, steps, **reset):
@@ -89,7 +89,7 @@ def test_the_learner_meets_every_seat_with_every_order_of_the_company():
     env, lineups = rl.SeatEnv("icecream", size=3, company=["random", "greedy"]), set()
     for seed in [0, *[None] * 5]:
         seat = env.reset(seed=seed)[1]["seat"]
-        lineups.add(lineup := tuple(env._tables.builtins[0]))
+        lineups.add(lineup := tuple(env._episodes.engine.lineups[0]))
         assert sorted(lineup) == [-1, 0, 1] and lineup[seat] == -1
     assert len(lineups) == 6
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import helpings
-from helpings.tournaments.duel import verdict
-from helpings.tournaments.statistics import Moments, estimate
+from helpings.analysis.compare import verdict
+from helpings.analysis.statistics import Moments, estimate
 
 
 def real_deals(players, **options):

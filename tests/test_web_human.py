@@ -122,6 +122,7 @@ def test_the_server_answers_only_its_page_and_tells_only_the_seats_view(seated):
     bowl = deal["bowls"][0][0]
     seen = [{"helping": 0, "number": 0, "bowl": bowl}]
     view = {"helping": 0, "left": 2, "bowl": bowl, "kept": [-1, -1], "seen": seen}
+    view |= {"worths": [sum(map(int.__mul__, bowl, deal["points"][0]))], "score": 0}
     assert json.loads(ask(address, "news")[1]) == {"asked": 1, "view": view, "over": False}
     assert [str(points) in ask(address)[1] for points in deal["points"]] == [True, False, False]
 

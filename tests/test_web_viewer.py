@@ -9,7 +9,6 @@ from conftest import cli, player
 import helpings
 from helpings import games
 from helpings.core import replay as replays
-from helpings.core.game import walk
 from helpings.web.page import without_folders
 
 pytest_plugins = ["browsing"]
@@ -27,9 +26,9 @@ def watch(visit):
 
 
 def standing_before(replay, number):
-    game, table, record = replays.read(replay, games.load)
-    move = next(move for i, move in enumerate(walk(table, record)) if i == number)
-    return table, move, table.advice(game.builtin("champion"))
+    game, engine, record, _, _ = replays.read(replay, games.load)
+    move = next(move for i, move in enumerate(engine.walk(record)) if i == number)
+    return engine, move, engine.spell(engine.advice(0, game.builtin("champion")))
 
 
 @pytest.mark.parametrize(
@@ -83,12 +82,12 @@ def test_the_spoon_and_the_coach_are_those_of_the_rules(watch):
     page.keyboard.press("c")
     scrub(page, 400)
     page.keyboard.press("d")
-    table, move, advice = standing_before(replay, int(page.get_by_role("slider").input_value()))
+    engine, move, advice = standing_before(replay, int(page.get_by_role("slider").input_value()))
     assert "would scoop" in page.locator(".advice").inner_text()
     assert f"at {tuple(advice['scoop'])}" in page.locator(".advice").inner_text()
-    before = table.message(0)[0]["took"]
-    table.play(move)
-    gained = np.subtract(table.message(0)[0]["took"], before)
+    before = engine.observe(0, 0)[0]["took"]
+    engine.play(0, move)
+    gained = np.subtract(engine.observe(0, 0)[0]["took"], before)
     letters = [chr(65 + flavor) for flavor, count in enumerate(gained) for _ in range(count)]
     assert sorted(page.locator(".say .chip").all_text_contents()) == letters
 
@@ -99,10 +98,11 @@ def test_a_diners_view_holds_just_the_bowls_that_reached_it(watch):
     page.keyboard.press("v")
     for number in (0, 12, 25):
         scrub(page, number)
-        table, _, _ = standing_before(replay, number)
-        seen = [np.dot(b["bowl"], table.points(table.seat)) for b in table.message(0)[0]["seen"]]
+        engine, _, _ = standing_before(replay, number)
+        points = engine.points(0, engine.movers[0])
+        seen = [np.dot(bowl["bowl"], points) for bowl in engine.observe(0, 0)[0]["seen"]]
         assert [int(text) for text in page.locator(".bars b").all_text_contents() if text] == seen
-        assert [seat for seat, s in enumerate(scores(page)) if s is not None] == [table.seat]
+        assert [seat for seat, s in enumerate(scores(page)) if s is not None] == [engine.movers[0]]
 
 
 def test_a_seats_view_hides_others_tastes_and_moves(watch):

@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from helpings.analysis.compare import compare
+    from helpings.analysis.results import Results
+    from helpings.api.one_game import Result, play
+    from helpings.api.tournament import tournament
     from helpings.core.errors import UsageError
     from helpings.core.seat import Seat
-    from helpings.single import Result, play
-    from helpings.tournaments.duel import compare
-    from helpings.tournaments.results import Results
-    from helpings.tournaments.run import tournament
     from helpings.web.viewer import view
 
 __all__ = ["Result", "Results", "Seat", "UsageError", "compare", "play", "tournament", "view"]
 
 # Imported on first use, so that `helpings --help` and hosted players never wait for Numba.
 _HOMES = {
-    "Result": "single",
-    "Results": "tournaments.results",
+    "Result": "api.one_game",
+    "Results": "analysis.results",
     "Seat": "core.seat",
     "UsageError": "core.errors",
-    "compare": "tournaments.duel",
-    "play": "single",
-    "tournament": "tournaments.run",
+    "compare": "analysis.compare",
+    "play": "api.one_game",
+    "tournament": "api.tournament",
     "view": "web.viewer",
 }
 

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -12,10 +12,14 @@ import helpings
 from helpings.cli import options as o
 from helpings.cli import screen
 
+if TYPE_CHECKING:
+    from helpings.core.game import Column
+
 commands = typer.Typer()
 
 
 @commands.command()
+@o.with_game_options()
 def play(
     game: o.Game,
     players: Annotated[
@@ -23,9 +27,6 @@ def play(
         Argument(metavar="PLAYER...", help=f"One a seat. {o.PLAYER_HELP} 'human' seats you."),
     ],
     seed: o.Seed = None,
-    flavors: o.Flavors = None,
-    bowl: o.Bowl = None,
-    market: o.Market = None,
     deal: Annotated[
         Path | None, Option(metavar="FILE", help="Play this deal, or this replay's.")
     ] = None,
@@ -36,39 +37,41 @@ def play(
         bool, Option("--debug", help="Run Python players here, untimed: breakpoint() works.")
     ] = False,
     as_json: o.AsJson = False,
+    **options: Any,
 ) -> None:
     """Play one game."""
     import msgspec
 
+    from helpings import games
     from helpings.core.files import check_output, write_whole
     from helpings.core.replay import is_replay
     from helpings.web import human
 
     if replay:
         check_output(replay, "a replay", is_replay)
-    chosen = o.given(seed=seed, flavors=flavors, bowl=bowl, market=market, deal=deal, debug=debug)
+    chosen = o.given(seed=seed, deal=deal, debug=debug, **options)
     chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         result = human.play(game, players, **chosen)
     if replay:
         write_whole(replay, msgspec.json.encode(result.replay))
+    columns = [column for column in games.load(game).columns if column.name in result.replay]
     if as_json:
-        keys = ["players", "scores", *["individual"] * bool(result.individual), "faults", "seed"]
+        keys = ["players", "scores", *(column.name for column in columns), "faults", "seed"]
         screen.say_json({key: getattr(result, key) for key in keys})
     else:
-        _show(result, replay)
+        _show(result, columns, replay)
 
 
-def _show(result: "helpings.Result", replay: Path | None) -> None:
-    from helpings.tournaments import faults
+def _show(result: "helpings.Result", columns: list["Column"], replay: Path | None) -> None:
+    from helpings.analysis import faults
 
     rows = []
     for seat, (name, score) in enumerate(zip(result.players, result.scores, strict=True)):
-        own = {"own": f"{result.individual[seat]:,}"} if result.individual else {}
-        count = sum(fault.seat == seat for fault in result.faults)
         row = {"seat": str(seat), "player": name, "score": f"{round(score, 1):,}"}
-        rows.append(row | own | {"faults": str(count)})
-    screen.table(rows)
+        row |= {c.heading: format(result.replay[c.name][seat], c.format) for c in columns}
+        rows.append(row | {"faults": str(sum(fault.seat == seat for fault in result.faults))})
+    screen.say_rows(rows)
     screen.say(f"Seed {result.seed}.")
     if result.faults:
         groups = faults.grouped((result.players[f.seat], 0, f) for f in result.faults)

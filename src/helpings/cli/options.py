@@ -1,5 +1,8 @@
 """Arguments and options that several commands share."""
 
+import inspect
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,15 +14,10 @@ PLAYER_HELP = (
     "A built-in name, a .py file, a player's folder or cmd:COMMAND. NAME=PLAYER labels one."
 )
 
-Game = Annotated[str, Argument(metavar="GAME", help="fruit or icecream.")]
+Game = Annotated[str, Argument(metavar="GAME", help="fruit, icecream or another installed game.")]
 Player = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A tournament's results folder.")]
 Seed = Annotated[int | None, Option(help="Fixes the deals.", show_default="too large to guess")]
-Flavors = Annotated[int | None, Option(help="Ice Cream: the flavors.", show_default="12")]
-Bowl = Annotated[int | None, Option(help="Fruit Salad: the pieces in a bowl.", show_default="12")]
-Market = Annotated[
-    str | None, Option(help="Fruit Salad: random, uniform or a file.", show_default="random")
-]
 Company = Annotated[
     str | None, Option(metavar="PLAYER,...", help="Unranked players to fill the other seats.")
 ]
@@ -35,6 +33,37 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothin
 
 def listed(help: str, default: str | bool = False) -> Any:
     return Option(metavar="LIST", help=help, show_default=default)
+
+
+def with_game_options(lists: bool = False) -> Callable[[Any], Any]:
+    """Give a command every game's own options, in place of its `**options`."""
+
+    def decorate(command: Any) -> Any:
+        *own, as_json, _ = inspect.signature(command).parameters.values()
+        added = {}
+        if command.__name__ in sys.argv:  # `helpings --help` should not wait for the games
+            from helpings import games
+
+            for game in games.every():
+                for name, default, text, _ in game.options:
+                    text, shown = f"{game.title}: {text}.", str(default)
+                    option = listed(text, shown) if lists else Option(help=text, show_default=shown)
+                    kind = Annotated[(str if lists else type(default)) | None, option]  # type: ignore[valid-type]
+                    added[name] = as_json.replace(name=name, default=None, annotation=kind)
+        command.__signature__ = inspect.Signature([*own, *added.values(), as_json])
+        return command
+
+    return decorate
+
+
+def option_lists(options: dict[str, str | None]) -> dict[str, Any]:
+    from helpings import games
+
+    defaults = {option.name: option.default for game in games.every() for option in game.options}
+    return {
+        name: numbers(name, text) if isinstance(defaults[name], int) else words(text)
+        for name, text in given(**options).items()
+    }
 
 
 def words(text: str | None) -> list[str] | None:

@@ -31,7 +31,9 @@ def view(
     if source.is_dir() and game is None:
         last = helpings.Results(source).plan.games - 1
         raise UsageError(f"Say which game to watch: --game ID, from 0 to {last}.")
-    page = helpings.view(source if game is None else helpings.Results(source).replay(game))
+    page = helpings.view(
+        source if game is None else helpings.Results(source).stored(game).recording
+    )
     if html:
         page.save(html)
         screen.say(f"Wrote {html}")

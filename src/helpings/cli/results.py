@@ -34,7 +34,8 @@ def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
     screen.say(f"{plan.title}: {count} games, {plan.description}, seed {plan.seed}")
     if rows:
         timed = any(row["seconds_a_move"] is not None for row in rows)
-        screen.table([_cells(row, by, timed) for row in rows], left=("player", " "))
+        columns = results.shown_columns
+        screen.say_rows([_cells(row, by, columns, timed) for row in rows], left=("player", " "))
         screen.say("Share: 0 is choosing blind, 1 is the ceiling.")
         if results.counted < results.games:
             screen.say(
@@ -48,23 +49,20 @@ def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
         screen.say(f"Not playable: {name}. {reason.splitlines()[0]}")
 
 
-def _cells(row: dict[str, Any], by: list[str], timed: bool) -> dict[str, str]:
+def _cells(row: dict[str, Any], by: list[str], columns: list[Any], timed: bool) -> dict[str, str]:
     cells = {key: str(row[key]) for key in [*by, "player"]} | {
         "share": "-" if row["share"] is None else f"{row['share']:z.3f}",
         "95% interval": "-" if row["low"] is None else f"{row['low']:z.3f} to {row['high']:z.3f}",
         " ": "~" * row["too_close"],
         "score": f"{row['score']:,.1f}",
     }
-    if "individual" in row:
-        cells["own"] = f"{row['individual']:,.0f}"
-    if row.get("tablemates_gain") is not None:
-        cells["mates gain"] = f"{row['tablemates_gain']:+z,.0f}"
+    cells |= {column.heading: format(row[column.name], column.format) for column in columns}
     cells |= {"games": f"{row['games']:,}", "faults": f"{row['faults']:,}"}
     return cells | ({"a move": screen.duration(row["seconds_a_move"])} if timed else {})
 
 
 def write_up(results: "helpings.Results") -> None:
-    from helpings.tournaments import handouts
+    from helpings.analysis import handouts
     from helpings.web import report
 
     handouts.write_fault_sheets(results)
@@ -74,7 +72,7 @@ def write_up(results: "helpings.Results") -> None:
 @commands.command()
 def standings(
     folder: o.Folder,
-    by: Annotated[str, o.listed("Split by any of size, flavors, bowl, market, seat.")] = "",
+    by: Annotated[str, o.listed("Split by size, seat or the game's own options.")] = "",
     as_json: o.AsJson = False,
 ) -> None:
     """Show the standings of a tournament, finished or not."""
@@ -101,7 +99,7 @@ def faults(
     player: Annotated[str | None, Argument(metavar="[NAME]", help="Only this player's.")] = None,
 ) -> None:
     """List faults by kind and place, each with the command that shows it again."""
-    from helpings.tournaments.faults import sheet
+    from helpings.analysis.faults import sheet
 
     results = helpings.Results(folder)
     names = results.plan.names
@@ -125,10 +123,10 @@ def debug(
     """Replay a stored fault into its player, as --debug runs it, with the same views."""
     import pdb
 
-    from helpings.tournaments.debug import relive
+    from helpings.analysis.debug import replay_fault
 
     try:
-        seat, move, foul = relive(helpings.Results(folder), game, seat, move, player)
+        seat, move, foul = replay_fault(helpings.Results(folder), game, seat, move, player)
     except KeyboardInterrupt as stop:  # the way into an endless loop
         if sys.stdin.isatty():
             pdb.post_mortem(stop.__traceback__)

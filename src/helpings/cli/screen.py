@@ -27,7 +27,7 @@ class Notices(logging.Handler):
         print(printable(record.getMessage()), file=sys.stderr)  # which the progress bar may own
 
 
-def table(rows: Sequence[dict[str, str]], left: Sequence[str] = ("player",)) -> None:
+def say_rows(rows: Sequence[dict[str, str]], left: Sequence[str] = ("player",)) -> None:
     """Rows of text under their keys. Nothing is cut to fit a narrow terminal or a pipe."""
     from rich import box
     from rich.console import Console

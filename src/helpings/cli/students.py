@@ -18,13 +18,14 @@ def new(game: o.Game, file: Annotated[Path, Argument(metavar="FILE.py")]) -> Non
     """Write a short player to start from."""
     from helpings import games
 
-    starter = (games.load(game).folder / "starter.py").read_text("utf-8")
+    if not (starter := games.load(game).starter):
+        raise UsageError(f"{games.load(game).title} has no player to start from.")
     if file.suffix != ".py":
         raise UsageError(f"A player's file must end in .py, as in {file.stem}.py.")
     if file.exists():
         raise UsageError(f"{file} already exists. Name a new file.")
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(starter.replace("THIS_FILE", file.name), "utf-8")
+    file.write_text(starter.read_text("utf-8").replace("THIS_FILE", file.name), "utf-8")
     screen.say(f"Wrote {file}. It already plays: helpings check {game} {file}")
 
 
@@ -38,11 +39,13 @@ def check(
     as_json: o.AsJson = False,
 ) -> None:
     """Try a player on the awkward settings: alone, the largest table, the last helpings."""
-    from helpings.hosting.limits import Limits
-    from helpings.tournaments import checkup, faults
+    from helpings import games
+    from helpings.analysis import faults
+    from helpings.analysis.check import run_trials
+    from helpings.sandbox.limits import Limits
 
     limits = Limits(**o.given(seconds=time_limit, gigabytes=memory_limit))
-    trials = list(checkup.check(game, player, limits, seed))
+    trials = list(run_trials(games.load(game), player, limits, seed))
     if as_json:
         screen.say_json({"trials": trials})
         return
@@ -57,7 +60,7 @@ def check(
         }
         for trial in trials
     ]
-    screen.table(rows, left=("setting",))
+    screen.say_rows(rows, left=("setting",))
     screen.say("These few games find faults. To measure strength, use: helpings compare")
     groups = faults.grouped((t.player, 0, fault) for t in trials for fault in t.faults)
     screen.say(f"\n{faults.sheet(groups) or 'No faults.'}")
@@ -71,8 +74,8 @@ def players(
     from helpings import games
 
     rows = [
-        {"game": name, "player": player, "what it does": description}
-        for name in ([game] if game else games.PACKAGES)
-        for player, description in games.load(name).builtins.items()
+        {"game": each.name, "player": player, "what it does": description}
+        for each in ([games.load(game)] if game else games.every())
+        for player, description in each.builtins.items()
     ]
-    screen.table(rows, left=list(rows[0]))
+    screen.say_rows(rows, left=list(rows[0]))

@@ -17,20 +17,16 @@ commands = typer.Typer()
 
 
 @commands.command()
+@o.with_game_options(lists=True)
 def tournament(
     game: Annotated[
-        str | None, Argument(metavar="[GAME | FILE.toml]", help="Both games, if left out.")
+        str | None, Argument(metavar="[GAME | FILE.toml]", help="Every game, if left out.")
     ] = None,
     players: Annotated[
         list[str] | None,
         Argument(metavar="[PLAYER]...", help=f"{o.PLAYER_HELP} Or a folder of submissions."),
     ] = None,
     size: Annotated[str | None, o.listed("Seats at a table.")] = None,
-    flavors: Annotated[str | None, o.listed("Ice Cream: numbers of flavors.", "12")] = None,
-    bowl: Annotated[str | None, o.listed("Fruit Salad: pieces in a bowl.", "12")] = None,
-    market: Annotated[
-        str | None, o.listed("Fruit Salad: random, uniform, files.", "random")
-    ] = None,
     deals: Annotated[int | None, Option(help="Deals for each setting.")] = None,
     seed: o.Seed = None,
     tables: Annotated[
@@ -46,14 +42,12 @@ def tournament(
     time_limit: o.TimeLimit = None,
     memory_limit: o.MemoryLimit = None,
     as_json: o.AsJson = False,
+    **options: Any,
 ) -> None:
     """Rank players on the same deals. The same command on the same folder resumes."""
     chosen = o.given(
         players=players or None,
         size=o.numbers("size", size),
-        flavors=o.numbers("flavors", flavors),
-        bowl=o.numbers("bowl", bowl),
-        market=o.words(market),
         deals=deals,
         seed=seed,
         tables=tables,
@@ -63,9 +57,10 @@ def tournament(
         scheduler=scheduler,
         time_limit=time_limit,
         memory_limit=memory_limit,
+        **o.option_lists(options),
     )
     if game is None:
-        _both_games(chosen, as_json)
+        _every_game(chosen, as_json)
         return
     plan: dict[str, Any] = {"game": game}
     if game.lower().endswith(".toml"):
@@ -102,17 +97,19 @@ def _run(plan: dict[str, Any], resume: Path | None = None) -> "helpings.Results"
     return finished
 
 
-def _both_games(chosen: dict[str, Any], as_json: bool) -> None:
+def _every_game(chosen: dict[str, Any], as_json: bool) -> None:
     from helpings import games
     from helpings.core import streams
     from helpings.tournaments import store
 
-    if {"flavors", "bowl", "market", "company"} & chosen.keys():
-        raise UsageError(f"Those options need a game. Choose from: {', '.join(games.PACKAGES)}.")
+    every = {game.name: game for game in games.every()}
+    own = {option.name for game in every.values() for option in game.options}
+    if {*own, "company"} & chosen.keys():
+        raise UsageError(f"Those options need a game. Choose from: {', '.join(every)}.")
     summaries: dict[str, Any] = {}
     seed = streams.choose_seed(chosen.get("seed"))
-    for game in games.PACKAGES:
-        plan = {"game": game, **games.load(game).demo, "seed": seed}
+    for game in every:
+        plan = {"game": game, "deals": None, **every[game].demo, "seed": seed}
         if "out" in chosen and store.earlier_plan(chosen["out"] / game):
             del plan["seed"], plan["deals"]  # the folder has its own
         out = {"out": chosen["out"] / game} if "out" in chosen else {}
@@ -137,14 +134,12 @@ def _both_games(chosen: dict[str, Any], as_json: bool) -> None:
 
 
 @commands.command()
+@o.with_game_options()
 def compare(
     game: o.Game,
     a: Annotated[str, Argument(metavar="A", help=o.PLAYER_HELP)],
     b: Annotated[str, Argument(metavar="B", help="The other player.")],
     size: Annotated[int | None, Option(help="Seats at the table.")] = None,
-    flavors: o.Flavors = None,
-    bowl: o.Bowl = None,
-    market: o.Market = None,
     company: o.Company = None,
     budget: Annotated[int | None, Option(metavar="GAMES", help="Stop after this many.")] = None,
     seed: o.Seed = None,
@@ -152,9 +147,10 @@ def compare(
     time_limit: o.TimeLimit = None,
     memory_limit: o.MemoryLimit = None,
     as_json: o.AsJson = False,
+    **options: Any,
 ) -> None:
     """Is A better than B? Plays until it can say."""
-    chosen = o.given(size=size, flavors=flavors, bowl=bowl, market=market, company=o.words(company))
+    chosen = o.given(size=size, company=o.words(company), **options)
     chosen |= o.given(budget=budget, seed=seed, jobs=jobs)
     chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
     with screen.progress_bar() as progress:

@@ -1,4 +1,4 @@
-"""A user's mistake stops the run. A player's mistake is a result."""
+"""A user's mistake stops the run, with one message."""
 
 import difflib
 import re
@@ -11,15 +11,6 @@ class UsageError(ValueError):
     """A mistake in a command, a plan or a file. The message is all that the user needs."""
 
 
-class Foul(Exception):
-    """Raised in place of a move. The referee records it as a `Fault`."""
-
-    def __init__(self, kind: str, message: str, place: str = "", trace: str = "") -> None:
-        super().__init__(message)
-        self.kind = kind
-        self.message, self.place, self.trace = map(storable, (message, place, trace))
-
-
 def storable(text: str) -> str:
     """A player's text without the lone surrogates that no file can hold."""
     return text.encode(errors="replace").decode()
@@ -28,6 +19,12 @@ def storable(text: str) -> str:
 def printable(text: str) -> str:
     """A player's text without the codes that would drive a terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def brief(value: Any) -> str:
+    """A value as a message quotes it."""
+    text = repr(value)
+    return text if len(text) <= 80 else text[:77] + "..."
 
 
 def unknown(what: str, name: object, choices: Iterable[object]) -> UsageError:

@@ -1,23 +1,19 @@
-"""What a game package provides. Nothing outside the game packages knows more of a game."""
+"""What a game declares. It imports nothing compiled, so that commands start quickly."""
 
 import itertools
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from importlib import import_module
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
+from helpings.core.engine import Engine, Keys, Record
 from helpings.core.errors import UsageError, unknown, whole
 from helpings.core.files import distinct_name
-
-Json: TypeAlias = dict[str, Any]
-Move: TypeAlias = Any  # as the line protocol spells it
-Record: TypeAlias = NDArray[np.int16]  # all of a game's moves, packed
+from helpings.core.learning import LearningEngine
+from helpings.core.seat import Adapter, Floats, Json
 
 
 class Setting(msgspec.Struct, frozen=True):
@@ -31,125 +27,103 @@ class Setting(msgspec.Struct, frozen=True):
         return int(self.spec[0])
 
 
-class Table(Protocol):
-    """One game in progress."""
+class Option(NamedTuple):
+    """It becomes a command-line option, a key of plans and a column of the results."""
 
-    size: int
-
-    @property
-    def seat(self) -> int:
-        """Who must move, or -1 when the game is over."""
-
-    def points(self, seat: int) -> list[int]: ...
-
-    def message(self, told: int) -> tuple[Json, int]:
-        """The mover's view, less the `told` items of history that it has. Also the new count."""
-
-    def advice(self, builtin: int) -> Move:
-        """What a built-in player does with the mover's view."""
-
-    def check(self, move: Move) -> None:
-        """Raise the `Foul` that playing a move would."""
-
-    def play(self, move: Move) -> None:
-        """Play a move, or raise `Foul` and change nothing."""
-
-    def forfeit(self) -> None:
-        """Apply the game's rule for a fault."""
-
-    def record(self) -> Record: ...
-
-    def recorded(self, record: Record) -> Move:
-        """The move that a record makes at this point."""
-
-    def outcome(self) -> Json:
-        """The finished game as a replay holds it: `deal`, `scores` and the moves."""
+    name: str
+    default: int | str
+    help: str
+    resolve: Callable[[Any], tuple[int | str, list[float]]]  # a value's label, and its numbers
 
 
-class Batch(NamedTuple):
-    """Games of one setting for the compiled loop, one row each."""
+class Column(NamedTuple):
+    """A figure for each seat, besides score, blind and ceiling. Standings give its mean."""
 
-    deals: NDArray[np.int64]
-    builtins: NDArray[np.int8]  # [game, seat]
-    copies: NDArray[np.bool_]  # one player fills the table, which may change the ceiling
-    records: NDArray[np.int16]  # [game, :length]; filled in where the length is 0
-    lengths: NDArray[np.int64]  # more than 0 for a game that only needs scoring
+    name: str
+    heading: str = ""  # without one it is stored, but left out of tables
+    help: str = ""
+    format: str = ",.0f"
+    # For a figure that is not stored but worked out, if it exists, from one setting's totals of
+    # the other columns [player], its seating and its size.
+    derive: Callable[[Mapping[str, Floats], str, int], Floats | None] | None = None
+
+
+class Display(Protocol):
+    """A module that draws a game. The viewer runs the scripts and styles in its folder."""
+
+    __name__: str
+    CONSTANTS: Json  # for those scripts
+
+    def frames(self, engine: Any, record: Record, coach: int) -> Json:
+        """Play a record on a fresh engine, noting all that is to be drawn."""
+
+    def figures(self, engine: Any, row: int) -> Json:
+        """What a human's page shows besides the mover's view. It must follow from that view."""
 
 
 @dataclass(frozen=True)
 class Game:
     name: str
     title: str
-    package: str  # import path; hosted players load its `adapter` module and nothing compiled
-    builtins: Mapping[str, str]  # name and description, weakest first; the index is its number
     max_size: int
-    defaults: Mapping[str, Any]  # the game's own options
-    deals: int  # a tournament's default
-    sizes: Sequence[int]  # a tournament's default
-    size: int  # the usual one, where only one is wanted
+    size: int  # the usual one
+    builtins: Mapping[str, str]  # name and description, weakest first; the index is its number
+    builtins_code: Path  # a file or folder; when it changes, their games are played again
     baseline: str  # the usual company
-    demo: Json  # the options of a tournament that takes a few seconds
-    awkward: Sequence[Json]  # the settings that `helpings check` tries
-    shares_score: bool  # whether a seat's score counts its tablemates' points
-    columns: Sequence[str]  # what `play_batch` gives for each seat: score, blind, ceiling, ...
-
-    make_setting: Callable[..., Setting]  # (size, **options)
-    deal: Callable[[Setting, NDArray[np.uint64], int], Json]  # (setting, keys, number)
-    table: Callable[[Any, NDArray[np.uint64], int], Table]  # (deal to check, keys, number)
-    read_record: Callable[[Json], Record]  # from a replay
-    longest_record: Callable[[int], int]  # (size)
     score_range: Callable[[Setting], float]  # no two scores of a seat can differ by more
-    play_batch: Callable[[Setting, NDArray[np.uint64], Batch], NDArray[np.float64]]
+    adapter: type[Adapter]
+    engine: Callable[[], type[Engine]]  # a function, so that it is imported only when needed
+
+    options: Sequence[Option] = ()
+    columns: Sequence[Column] = ()
+    cooperative: bool = False  # a seat's score counts its tablemates' points
+    deals: int = 200  # a tournament's default
+    sizes: Sequence[int] = ()  # a tournament's default, if not just `size`
+    demo: Json = field(default_factory=dict)  # the options of a tournament of a few seconds
+    awkward: Sequence[Json] = ()  # the settings that `helpings check` tries
+    starter: Path | None = None  # what `helpings new` writes
+    java: Path | None = None  # the sources that host the course's Java players
+    display: Callable[[], Display] | None = None
+    learning: Callable[[], type[LearningEngine]] | None = None
 
     @property
-    def folder(self) -> Path:
-        """Holds `starter.py`, `drawing/`, and `java/` if the course's players are in Java."""
-        return Path(import_module(self.package).__path__[0])
+    def stored_columns(self) -> list[str]:
+        return ["score", "blind", "ceiling", *(c.name for c in self.columns if not c.derive)]
 
-    @property
-    def methods(self) -> Sequence[str]:
-        """A class with one of these methods is a player."""
-        return tuple(import_module(f"{self.package}.adapter").METHODS)
+    def option(self, name: str) -> Option:
+        options = {option.name: option for option in self.options}
+        if name not in options:
+            raise unknown(f"{self.title} option", name, options)
+        return options[name]
 
-    def setting(self, size: int, **options: Any) -> Setting:
-        """Check a size and options. An option that is None takes its default."""
-        given = {key: value for key, value in options.items() if value is not None}
-        for key in given:
-            if key not in self.defaults:
-                raise unknown(f"{self.title} option", key, self.defaults)
+    def setting(self, size: int | None = None, **options: Any) -> Setting:
+        """Check a size and options. Any that is None takes its default."""
+        given = {self.option(name).name: v for name, v in options.items() if v is not None}
+        size = self.size if size is None else size
         size = whole(f"The size of a table of {self.title}", size, 1, self.max_size)
-        return self.make_setting(size, **{**self.defaults, **given})
+        setting = Setting({"size": size}, [size])
+        for name, default, _, resolve in self.options:
+            setting.labels[name], numbers = resolve(given.get(name, default))
+            setting.spec.extend(numbers)
+        return setting
 
     def grid(self, sizes: Sequence[int], options: Mapping[str, Sequence[Any]]) -> list[Setting]:
         """Every combination, once."""
-        names = {key: self._told_apart(key, values) for key, values in options.items()}
         settings: dict[str, Setting] = {}
-        for size, *values in itertools.product(sizes, *options.values()):
-            chosen = dict(zip(options, values, strict=True))
-            setting = self.setting(size, **chosen)
-            for key, value in chosen.items():
-                setting.labels[key] = names[key].get(str(value), setting.labels[key])
+        labelled = [_labelled(self.option(name), values) for name, values in options.items()]
+        for size, *chosen in itertools.product(sizes, *labelled):
+            setting = self.setting(size, **{name: value for name, value, _ in chosen})
+            setting.labels.update({name: label for name, _, label in chosen})
             if settings.setdefault(str(setting.labels), setting) != setting:
                 raise UsageError(f"Two settings share the name {setting.labels}. Rename one.")
         return list(settings.values())
 
-    def _told_apart(self, option: str, values: Sequence[Any]) -> dict[str, str]:
-        """Longer names for an option's files, where one would share its name with another value."""
-        settings = [self.setting(1, **{option: value}) for value in values]
-        names = {}
-        for value, setting in zip(values, settings, strict=True):
-            clashing = [
-                str(other)
-                for other, its in zip(values, settings, strict=True)
-                if its.labels == setting.labels and its != setting
-            ]
-            if clashing and os.path.isfile(str(value)):
-                names[str(value)] = distinct_name(str(value), clashing)
-        return names
-
-    def dealt(self, setting: Setting, keys: NDArray[np.uint64], number: int) -> Table:
-        """A table with one of a setting's deals on it, before its first move."""
-        return self.table(self.deal(setting, keys, number), keys, number)
+    def dealt(self, setting: Setting, keys: Keys, number: int) -> Engine:
+        """An engine with one of a setting's deals in its only row, before the first move."""
+        engine = self.engine()(setting.spec)
+        engine.keys[0], engine.deals[0] = keys, number
+        engine.reset(engine.rows)
+        return engine
 
     def builtin(self, name: str) -> int:
         if name not in self.builtins:
@@ -157,9 +131,16 @@ class Game:
         return list(self.builtins).index(name)
 
 
-def walk(table: Table, record: Record) -> Iterator[Move]:
-    """Replay a record. Each move is yielded while the table still stands before it."""
-    while table.seat >= 0:
-        move = table.recorded(record)
-        yield move
-        table.play(move)
+def _labelled(option: Option, values: Sequence[Any]) -> list[tuple[str, Any, int | str]]:
+    """Each value with its label. A file whose label another value has is named by its path."""
+    resolved = [
+        (value, *option.resolve(option.default if value is None else value)) for value in values
+    ]
+    found = []
+    for value, label, numbers in resolved:
+        others = [
+            str(other) for other, its, theirs in resolved if its == label and theirs != numbers
+        ]
+        by_path = others and os.path.isfile(str(value))
+        found.append((option.name, value, distinct_name(str(value), others) if by_path else label))
+    return found

@@ -1,23 +1,15 @@
 """The referee's loop, for any game and any kind of player."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 import msgspec
 
-from helpings.core.errors import Foul
-from helpings.core.game import Move, Table
+from helpings.core.engine import FORFEIT, NO_ACTION, Engine
+from helpings.core.faults import LOG_LIMIT, Fault, Foul
+from helpings.core.seat import Move
 
-LOG_LIMIT = 32_000  # characters kept for each seat of a game
-
-
-class Fault(msgspec.Struct, frozen=True):
-    seat: int
-    kind: str  # illegal, malformed, crash, timeout, died or forfeit
-    message: str
-    move: int  # counted over the whole game, from 0
-    place: str = ""  # the player's own file and line
-    trace: str = ""
+_FORFEITS = "The seat forfeits the rest of this game. Mend the faults before this one."
 
 
 class LogEntry(msgspec.Struct, frozen=True):
@@ -36,55 +28,52 @@ class Notes(msgspec.Struct, omit_defaults=True):
     slowest: list[float] = []
 
 
-class Mover(Protocol):
-    """A player in its seat for one game."""
+class Mover(ABC):
+    """A player that is not built in, in its seat for one game."""
 
-    seconds: float  # what its last move took
-    out: bool  # it has forfeited the rest of the game
+    seconds = 0.0  # what its last move took
+    out = False  # it has forfeited the rest of the game
 
-    def move(self, table: Table) -> Move:
+    @abstractmethod
+    def move(self, engine: Engine, row: int) -> Move:
         """Its move, or raise `Foul`."""
 
     def said(self) -> str:
         """What it has printed or logged since it was last asked."""
+        return ""
 
-    def leave(self) -> None: ...
+    def leave(self) -> None:  # noqa: B027
+        """The game is over, or has been abandoned."""
 
 
-def referee(table: Table, movers: Sequence[Mover]) -> Notes:
-    """Play the table to its end."""
-    size = len(movers)
+def referee(engine: Engine, row: int, movers: Mapping[int, Mover]) -> Notes:
+    """Play a row's game to its end. `movers` has the seats that the engine does not play."""
+    size = engine.size
     notes = Notes(moves=[0] * size, seconds=[0.0] * size, slowest=[0.0] * size)
     logged = [0] * size
-    number = -1
     try:
-        while (seat := table.seat) >= 0:
-            number += 1
-            mover = movers[seat]
+        engine.play(row, NO_ACTION)
+        while (seat := engine.movers.item(row)) >= 0:
+            mover, action = movers[seat], FORFEIT
             if mover.out:
-                table.forfeit()
+                engine.play(row, action)
                 continue
             try:
-                table.play(mover.move(table))
+                action = engine.check(row, mover.move(engine, row))
             except Foul as foul:
-                notes.faults += _faults(seat, number, foul, mover.out)
-                table.forfeit()
+                engine.add_fault(row, foul)
+                if mover.out:
+                    engine.add_fault(row, Foul("forfeit", _FORFEITS))
             notes.moves[seat] += 1
             notes.seconds[seat] += mover.seconds
             notes.slowest[seat] = max(notes.slowest[seat], mover.seconds)
             if (text := mover.said()) and (room := LOG_LIMIT - logged[seat]) > 0:
                 logged[seat] += len(text)
                 cut = "" if len(text) < room else "\n[the rest of this seat's log is not kept]"
-                notes.logs.append(LogEntry(seat, number, text[:room] + cut))
+                notes.logs.append(LogEntry(seat, engine.moves.item(row), text[:room] + cut))
+            engine.play(row, action)
     finally:
-        for mover in movers:
+        for mover in movers.values():
             mover.leave()
+    notes.faults = engine.faults.get(row, [])
     return notes
-
-
-def _faults(seat: int, number: int, foul: Foul, out: bool) -> list[Fault]:
-    faults = [Fault(seat, foul.kind, foul.message, number, foul.place, foul.trace)]
-    if out:
-        message = "The seat forfeits the rest of this game. Mend the faults before this one."
-        faults.append(Fault(seat, "forfeit", message, number))
-    return faults

@@ -2,16 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
-from helpings.core import streams
-from helpings.core.errors import Foul, UsageError
+from helpings.core.engine import OUTSIDER, Engine, Record
+from helpings.core.errors import UsageError
+from helpings.core.faults import Fault, Foul
 from helpings.core.files import read_json
-from helpings.core.game import Game, Json, Record, Table, walk
-from helpings.core.referee import Fault, LogEntry, Notes
+from helpings.core.game import Game
+from helpings.core.referee import LogEntry, Notes
+from helpings.core.seat import Json
 
 FORMAT = 1
+
+
+class Recording(NamedTuple):
+    """A game that can be played again, from a replay or from a results folder."""
+
+    game: Game
+    engine: Engine  # before the first move
+    record: Record
+    players: list[str]
+    notes: Notes
 
 
 class _Header(msgspec.Struct):
@@ -22,11 +36,12 @@ class _Header(msgspec.Struct):
     logs: list[LogEntry] = []
 
 
-def write(table: Table, players: Sequence[str], notes: Notes) -> Json:
+def write(engine: Engine, players: Sequence[str], notes: Notes) -> Json:
+    """The finished game in an engine's first row."""
     return {
         "format": FORMAT,
         "players": list(players),
-        **table.outcome(),
+        **engine.outcome(0),
         "faults": msgspec.to_builtins(notes.faults),
         "logs": msgspec.to_builtins(notes.logs),
     }
@@ -40,8 +55,8 @@ def is_replay(path: Path) -> bool:
     return isinstance(stored, dict) and {"format", "deal", "scores"} <= stored.keys()
 
 
-def read(replay: object, load_game: Callable[[str], Game]) -> tuple[Game, Table, Record]:
-    """Check a replay against the rules. Returns a table before its first move, and the moves."""
+def read(replay: object, load_game: Callable[[str], Game]) -> Recording:
+    """Check a replay against the rules."""
     if not isinstance(replay, dict) or "format" not in replay:
         raise UsageError("This is not a helpings replay: it has no 'format'.")
     if replay["format"] != FORMAT:
@@ -52,15 +67,21 @@ def read(replay: object, load_game: Callable[[str], Game]) -> tuple[Game, Table,
     try:
         header = msgspec.convert(replay, _Header)
         game = load_game(str(header.deal.get("game")))
-        table, record = game.table(header.deal, streams.keys(0), 0), game.read_record(replay)
-        moves = sum(1 for _ in walk(table, record))
+        engine = game.engine().with_deal(header.deal, np.zeros(3, np.uint64))
+        record = engine.read_record(replay)
     except (msgspec.ValidationError, Foul) as error:
         raise UsageError(f"This replay is damaged: {error}") from None
-    if table.record().tolist() != record.tolist() or table.outcome()["scores"] != header.scores:
+    engine.follow(0, record[: engine.longest_record(engine.size)])
+    engine.step(engine.rows)
+    if engine.faults:
+        raise UsageError(f"This replay is damaged: {engine.faults[0][0].message}")
+    if not np.array_equal(engine.record(0), record) or engine.outcome(0)["scores"] != header.scores:
         raise UsageError("This replay is damaged: its moves do not lead to its scores.")
     remarks: list[Fault | LogEntry] = [*header.faults, *header.logs]
-    if len(header.players) != table.size or not all(
-        0 <= remark.seat < table.size and 0 <= remark.move < moves for remark in remarks
+    if len(header.players) != engine.size or not all(
+        0 <= remark.seat < engine.size and 0 <= remark.move < engine.moves[0] for remark in remarks
     ):
         raise UsageError("This replay is damaged: its players, faults or logs do not fit its game.")
-    return game, game.table(header.deal, streams.keys(0), 0), record
+    engine.lineups[0] = OUTSIDER
+    engine.reset(engine.rows)
+    return Recording(game, engine, record, header.players, Notes(header.faults, header.logs))

@@ -2,14 +2,18 @@
 
 import logging
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Ints = NDArray[np.int64]
+Ints: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Json: TypeAlias = dict[str, Any]
+Move: TypeAlias = Any  # as the line protocol spells it
 
 
 class Log(logging.Logger):
@@ -40,6 +44,29 @@ class Seat:
     log: Log
 
 
+class Adapter(ABC):
+    """Between a game's engine and one Python player, for one game."""
+
+    methods: tuple[str, ...] = ("act",)  # a class with one of these is a player
+
+    @abstractmethod
+    def __init__(self, player: Any, seat: Seat, writable: bool) -> None:
+        """Build the player. `writable` says whether it may change the arrays that it is given."""
+
+    @abstractmethod
+    def move(self, observation: Json) -> Move:
+        """Show the player its view, and return its move or raise `Foul`."""
+
+    @staticmethod
+    def to_line(observation: Json) -> Json:
+        """An observation as the line protocol has it, where it is not plain JSON already."""
+        return observation
+
+    @staticmethod
+    def from_line(message: Json) -> Json:
+        return message
+
+
 def private(values: ArrayLike, writable: bool) -> Ints:
     """A copy for a player to hold. Wide integers, so that its sums cannot overflow."""
     array = np.array(values, np.int64)
@@ -54,9 +81,3 @@ def named_parts(layout: dict[str, tuple[int, ...]], observation: Any) -> dict[st
         part = observation[..., start : (start := start + math.prod(shape))]
         parts[name] = part.reshape((*observation.shape[:-1], *shape))
     return parts
-
-
-def brief(value: Any) -> str:
-    """A value as a fault's message quotes it."""
-    text = repr(value)
-    return text if len(text) <= 80 else text[:77] + "..."

@@ -12,15 +12,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from helpings.core.engine import Keys
 from helpings.core.errors import whole
-from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.jit import Struct, inlined, kernel
 
 STREAM = np.dtype([("state", np.uint64)], align=True)
 DEALER, REFEREE, SEATS = range(3)  # whose key is whose
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
-
-Keys = NDArray[np.uint64]
 
 
 def choose_seed(seed: int | None) -> int:

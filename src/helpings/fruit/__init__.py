@@ -1,6 +1,6 @@
 """Fruit Salad: keep this bowl, or wait for a better one?"""
 
-from helpings.fruit.shape import NAMES
+from helpings.fruit.constants import NAMES
 from helpings.fruit.view import View
 
 __all__ = ["NAMES", "View"]

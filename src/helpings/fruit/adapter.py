@@ -1,34 +1,32 @@
-"""Between the line protocol and a Python player."""
+"""Between the engine and a Python player."""
 
 from typing import Any
 
 import numpy as np
 
-from helpings.core.errors import Foul
-from helpings.core.game import Json, Move
-from helpings.core.seat import Seat, brief, private
-from helpings.fruit.shape import FRUITS
+from helpings.core.errors import brief
+from helpings.core.faults import Foul
+from helpings.core.seat import Adapter, Json, Move, Seat, private
+from helpings.fruit.constants import FRUITS
 from helpings.fruit.view import View
 
-METHODS = ("act",)  # a class with one of these is a player
 
-
-class Adapter:
+class FruitAdapter(Adapter):
     def __init__(self, player: Any, seat: Seat, writable: bool) -> None:
         self._writable = writable
         self._seen = np.empty((seat.size + 1, 2 + FRUITS), np.int64)
         self._count = 0
         self._player = player(seat)
 
-    def move(self, message: Json) -> Move:
-        for entry in message["seen"]:
+    def move(self, observation: Json) -> Move:
+        for entry in observation["seen"]:
             self._seen[self._count] = entry["helping"], entry["number"], *entry["bowl"]
             self._count += 1
         seen = private(self._seen[: self._count], self._writable)
         view = View(
-            bowl=private(message["bowl"], self._writable),
-            helping=message["helping"],
-            left=message["left"],
+            bowl=private(observation["bowl"], self._writable),
+            helping=observation["helping"],
+            left=observation["left"],
             seen=seen[:, 2:],
             seen_helping=seen[:, 0],
             seen_number=seen[:, 1],

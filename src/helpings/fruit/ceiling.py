@@ -1,6 +1,6 @@
 """What a seat's score is measured between."""
 
-from helpings.core.kernels import Struct, inlined
+from helpings.core.jit import Struct, inlined
 from helpings.fruit.rules import place, reached, worth
 
 

@@ -1,27 +1,20 @@
 """Deals: drawing one (frozen with the results format), and its JSON form."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 import numpy as np
 
 from helpings.core import deals
+from helpings.core.engine import Keys
 from helpings.core.errors import UsageError, whole
-from helpings.core.game import Json, Setting
-from helpings.core.kernels import Struct, kernel
-from helpings.core.streams import DEALER, Keys, address, below, draw_points, gamma, two_below
-from helpings.fruit import markets
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.core.seat import Json
+from helpings.core.streams import DEALER, address, below, draw_points, gamma, two_below
+from helpings.fruit.constants import FRUITS, MAX_DINERS, MAX_PIECES
 from helpings.fruit.rules import TABLE
-from helpings.fruit.shape import FRUITS, MAX_DINERS, MAX_PIECES
 
 _GRAIN = 2**30  # a market's weights are drawn from in steps of 1 / _GRAIN
-
-
-def make_setting(size: int, bowl: Any, market: Any) -> Setting:
-    """Its spec is the size, the bowl and the market's weights, which `random` has none of."""
-    bowl = whole("The number of pieces in a bowl", bowl, 1, MAX_PIECES)
-    name, weights = markets.resolve(market)
-    return Setting({"size": size, "bowl": bowl, "market": name}, [size, bowl, *weights])
 
 
 @kernel
@@ -75,6 +68,7 @@ def _dish_out(table: Struct, helping: int, pieces: int) -> None:
 
 @kernel
 def draw(table: Struct, spec: Struct, keys: Keys, number: int) -> None:
+    """`spec` is the size, the bowl and the market's weights, which `random` has none of."""
     table.size, pieces = int(spec[0]), int(spec[1])
     address(table.dealer, keys[DEALER], number, 0)
     if len(spec) == 2:
@@ -88,10 +82,14 @@ def draw(table: Struct, spec: Struct, keys: Keys, number: int) -> None:
         draw_points(table.dealer, table.points[seat], FRUITS)
 
 
-def new(setting: Setting, keys: Keys, number: int) -> Json:
-    table = np.zeros(1, TABLE)[0]
-    draw(table, np.array(setting.spec, float), keys, number)
-    return write(table)
+@inlined
+def copy(table: Struct, dealt: Struct) -> None:
+    table.size = dealt.size
+    for i in range(dealt.size):
+        for fruit in range(FRUITS):
+            table.points[i, fruit] = dealt.points[i, fruit]
+            table.bowls[0, i, fruit] = dealt.bowls[0, i, fruit]
+            table.bowls[1, i, fruit] = dealt.bowls[1, i, fruit]
 
 
 def write(table: Struct) -> Json:
@@ -108,8 +106,8 @@ class _Deal(msgspec.Struct):
     bowls: list[list[list[Annotated[int, msgspec.Meta(ge=0, le=MAX_PIECES)]]]]
 
 
-def read(table: Struct, given: object) -> None:
-    """Check a deal against the rules and lay it on the table."""
+def read(given: object) -> Struct:
+    """Check a deal against the rules. Returns a table that holds it."""
     deal = deals.parse(given, _Deal, "fruit")
     deals.check_points(deal.points, FRUITS, MAX_DINERS)
     size = len(deal.points)
@@ -124,6 +122,8 @@ def read(table: Struct, given: object) -> None:
     whole("The number of pieces in the deal's bowls", pieces[0], 1, MAX_PIECES)
     if (bowls[0].sum(axis=0) != bowls[1].sum(axis=0)).any():
         raise UsageError("The deal's two helpings must hold the same amount of each fruit.")
+    table = np.zeros(1, TABLE)[0]
     table["size"] = size
     table["points"][:size] = deal.points
     table["bowls"][:, :size] = bowls
+    return table

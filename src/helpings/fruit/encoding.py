@@ -4,10 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpings.core.seat import Ints, Seat, named_parts
-from helpings.fruit.shape import FRUITS
+from helpings.fruit.constants import FRUITS, KEEP, PASS
 from helpings.fruit.view import View
-
-PASS, KEEP = range(2)
 
 _LAYOUT: dict[str, tuple[int, ...]] = {
     "bowl": (FRUITS,),
@@ -25,7 +23,7 @@ def layout(size: int) -> dict[str, tuple[int, ...]]:
 
 
 def actions(size: int) -> int:
-    return 2
+    return len((PASS, KEEP))
 
 
 def encode(
@@ -42,7 +40,7 @@ def encode(
 ) -> None:
     """Fill `out` from the last bowl to reach a seat, and from the sum and count of all that have.
 
-    Fruits are ordered by the seat's own points. The arena compiles this very function.
+    Fruits are ordered by the seat's own points. The engine compiles this very function.
     """
     pieces = worth = usual = 0
     for fruit in range(FRUITS):
@@ -74,7 +72,7 @@ def observe(seat: Seat, view: View) -> tuple[NDArray[np.float32], NDArray[np.int
     helpings = (view.seen_helping == [[0], [1]]).astype(np.int64)
     offer = view.bowl, view.helping, view.seen_number[-1], view.left
     encode(out, seat.index, seat.size, seat.points, *offer, helpings @ view.seen, helpings.sum(1))
-    return out, np.ones(2, np.int8)
+    return out, np.ones(actions(seat.size), np.int8)
 
 
 def split(seat: Seat, observation: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from helpings.core.errors import UsageError, unknown
-from helpings.fruit.shape import FRUITS, NAMES
+from helpings.fruit.constants import FRUITS, NAMES
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s?%?", re.IGNORECASE)
 _SPELLINGS = {

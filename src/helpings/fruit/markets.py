@@ -11,7 +11,7 @@ from typing import Any
 from helpings.core.errors import UsageError
 from helpings.core.files import read_text
 from helpings.fruit import market_file
-from helpings.fruit.shape import FRUITS, NAMES
+from helpings.fruit.constants import FRUITS, NAMES
 
 
 def resolve(market: Any) -> tuple[str, list[float]]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.streams import STREAM
-from helpings.fruit.shape import FRUITS, MAX_DINERS
+from helpings.fruit.constants import FRUITS, MAX_DINERS
 
 TABLE = np.dtype(
     [
@@ -19,7 +19,7 @@ TABLE = np.dtype(
         ("points", np.int16, (MAX_DINERS, FRUITS)),  # [seat, fruit]
         ("bowls", np.int16, (2, MAX_DINERS, FRUITS)),  # [helping, number, fruit]
         ("taken", np.int16, (2, MAX_DINERS)),  # [helping, seat]: a bowl's number, or -1
-        ("stopped", np.int16, (2, MAX_DINERS)),  # [helping, number]: its keeper's place in line
+        ("reach", np.int16, (2, MAX_DINERS)),  # [helping, number]: the last place that it came to
         ("passed", np.int16, (2, MAX_DINERS)),  # [helping, seat]: bowls that it turned down
         ("front", np.int64),  # the first place in line that has no bowl
     ],
@@ -50,8 +50,8 @@ def left(table: Struct) -> int:
 
 @inlined
 def reached(table: Struct, helping: int, number: int, seat: int) -> bool:
-    """Whether a bowl that has been kept came to a seat on its way."""
-    return bool(table.stopped[helping, number] >= place(table.size, helping, seat))
+    """Whether a bowl has come to a seat on its way round."""
+    return bool(table.reach[helping, number] >= place(table.size, helping, seat))
 
 
 @kernel
@@ -59,7 +59,8 @@ def begin(table: Struct) -> None:
     for helping in range(2):
         for seat in range(table.size):
             table.taken[helping, seat], table.passed[helping, seat] = -1, 0
-    table.helping = table.number = table.front = table.seat = 0
+            table.reach[helping, seat] = -1
+    table.helping = table.number = table.front = table.seat = table.reach[0, 0] = 0
     if left(table) == 0:
         play(table, bool(np.bool_(True)))
 
@@ -84,13 +85,13 @@ def _offer(table: Struct, start: int) -> int:
     while table.taken[table.helping, place(table.size, table.helping, start)] >= 0:
         start += 1
     table.seat = place(table.size, table.helping, start)
+    table.reach[table.helping, table.number] = start
     return start
 
 
 @inlined
 def _keep(table: Struct) -> None:
     table.taken[table.helping, table.seat] = table.number
-    table.stopped[table.helping, table.number] = place(table.size, table.helping, table.seat)
     table.number += 1
     if table.number == table.size:
         if table.helping == 1:

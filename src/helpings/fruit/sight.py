@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, kernel
+from helpings.core.jit import Struct, kernel
 from helpings.fruit import rules
-from helpings.fruit.shape import FRUITS
+from helpings.fruit.constants import FRUITS
 
 # A bowl that has reached the seat. Over both helpings a seat meets size + 1 of them.
 SEEN = np.dtype([("helping", np.int16), ("number", np.int16), ("bowl", np.int16, FRUITS)])
@@ -32,10 +32,9 @@ def catch_up(table: Struct, sight: Struct, seen: Struct) -> None:
         for fruit in range(FRUITS):
             sight.points[fruit] = table.points[seat, fruit]
     sight.helping, sight.left = table.helping, rules.left(table)
-    now = table.helping * size + table.number
-    for dished in range(start, now + 1):
+    for dished in range(start, table.helping * size + table.number + 1):
         helping, number = (0, dished) if dished < size else (1, dished - size)
-        if dished == now or rules.reached(table, helping, number, seat):
+        if rules.reached(table, helping, number, seat):
             entry = seen[sight.count]
             entry.helping, entry.number = helping, number
             for fruit in range(FRUITS):

@@ -6,8 +6,8 @@ One extra seat, who likes nothing, takes what is left over, so supply and demand
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined, kernel
-from helpings.icecream.shape import CELLS, HELPING, MAX_FLAVORS, TURNS
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.icecream.constants import CELLS, HELPING, MAX_FLAVORS, TURNS
 
 _SEATS = TURNS + 1
 _NEVER = -(2**30)
@@ -23,6 +23,10 @@ SPLIT = np.dtype(
         ("gain", np.int32, MAX_FLAVORS),
         ("taker", np.int32, MAX_FLAVORS),
         ("gives", np.int32, MAX_FLAVORS),
+        # The last answer, and what it was for.
+        ("ceilings", np.float64, TURNS),
+        ("points", np.int8, (TURNS, MAX_FLAVORS)),
+        ("copies", np.bool_),
     ],
     align=True,
 )
@@ -99,10 +103,16 @@ def _reweigh(split: Struct, table: Struct, seat: int, weight: int) -> int:
 
 
 @kernel
-def ceilings(table: Struct, split: Struct, copies: bool, out: Struct) -> None:
-    """Each seat's best (S + G) / 2, or for a table of copies the best mean of S."""
-    size, flavors = table.sight.size, table.sight.flavors
-    split.flavors = flavors
+def solve(table: Struct, split: Struct, copies: bool) -> None:
+    """Set `ceilings`: each seat's best (S + G) / 2, or for a table of copies the best mean of S."""
+    size, flavors, out = table.sight.size, table.sight.flavors, split.ceilings
+    known = split.copies == copies and split.seats == size + 1
+    for seat, flavor in np.ndindex(size, MAX_FLAVORS):
+        known &= split.points[seat, flavor] == table.points[seat, flavor]
+        split.points[seat, flavor] = table.points[seat, flavor]
+    if known:  # the same deal is often played by one lineup after another
+        return
+    split.flavors, split.copies = flavors, copies
     for flavor in range(flavors):
         split.spare[flavor] = CELLS // flavors
         for seat in range(size + 1):

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from helpings.core.errors import Foul, is_whole
-from helpings.core.seat import Seat, brief
-from helpings.icecream.shape import LETTERS
-from helpings.icecream.view import Pass, Scoop, View, board
+from helpings.core.errors import brief, is_whole
+from helpings.core.faults import Foul
+from helpings.core.seat import Seat
+from helpings.icecream.constants import DEPTH, MAX_FLAVORS
+from helpings.icecream.view import Pass, Scoop, View
 
 # The course numbers flavors from 1 and levels from 0, and has -1 for an empty column.
-_NUMBERS = bytes.maketrans(
-    f".0{LETTERS}12345678".encode(), bytes([255, 255, *range(1, 13), *range(8)])
-)
+_FLAVORS = np.array([*range(1, MAX_FLAVORS + 1), -1], np.int64)
+# One entry compares a level with a list. Today's NumPy raises at that; an int does not.
+_LEVELS = np.array(range(-1, DEPTH), object)
 
 
 class CoursePlayer:
@@ -23,9 +24,8 @@ class CoursePlayer:
 
     def act(self, view: View) -> Scoop | Pass:
         answer = self._player.serve(
-            board(view.message["top"], _NUMBERS).astype(np.int64),
-            # One entry compares a level with a list. Today's NumPy raises at that; an int does not.
-            board(view.message["height"], _NUMBERS).astype(object),
+            _FLAVORS.take(view.top),
+            _LEVELS.take(view.height),
             self._seat.index,
             lambda: list(self._flavors),
             lambda: self._seat.size,

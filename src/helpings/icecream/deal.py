@@ -1,23 +1,17 @@
 """Deals: drawing one (frozen with the results format), and its JSON form."""
 
-from typing import Any
-
 import msgspec
 import numpy as np
 
 from helpings.core import deals
-from helpings.core.errors import UsageError, unknown, whole
-from helpings.core.game import Json, Setting
-from helpings.core.kernels import Struct, kernel
-from helpings.core.streams import DEALER, Keys, address, below, draw_points, shuffle
+from helpings.core.engine import Keys
+from helpings.core.errors import UsageError, whole
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.core.seat import Json
+from helpings.core.streams import DEALER, address, below, draw_points, shuffle
+from helpings.icecream.constants import CELLS, DEPTH, LENGTH, LETTERS, MAX_FLAVORS, TURNS, WIDTH
+from helpings.icecream.game import check_flavors
 from helpings.icecream.rules import TABLE
-from helpings.icecream.shape import CELLS, DEPTH, FLAVOR_COUNTS, LENGTH, LETTERS, TURNS, WIDTH
-
-
-def make_setting(size: int, flavors: Any) -> Setting:
-    if flavors not in FLAVOR_COUNTS:
-        raise unknown("number of flavors", flavors, FLAVOR_COUNTS)
-    return Setting({"size": size, "flavors": int(flavors)}, [size, int(flavors)])
 
 
 @kernel
@@ -35,10 +29,14 @@ def draw(table: Struct, spec: Struct, keys: Keys, number: int) -> None:
     table.first = below(stream, size)
 
 
-def new(setting: Setting, keys: Keys, number: int) -> Json:
-    table = np.zeros(1, TABLE)[0]
-    draw(table, np.array(setting.spec, float), keys, number)
-    return write(table)
+@inlined
+def copy(table: Struct, dealt: Struct) -> None:
+    table.sight.size, table.sight.flavors = dealt.sight.size, dealt.sight.flavors
+    table.first = dealt.first
+    for cell in range(CELLS):
+        table.container[cell] = dealt.container[cell]
+    for seat, flavor in np.ndindex(dealt.sight.size, MAX_FLAVORS):
+        table.points[seat, flavor] = dealt.points[seat, flavor]
 
 
 def write(table: Struct) -> Json:
@@ -60,11 +58,11 @@ class _Deal(msgspec.Struct):
     container: list[list[str]]
 
 
-def read(table: Struct, given: object) -> None:
-    """Check a deal against the rules and lay it on the table."""
+def read(given: object) -> Struct:
+    """Check a deal against the rules. Returns a table that holds it."""
     deal = deals.parse(given, _Deal, "icecream")
     size, flavors = len(deal.points), deal.flavors
-    make_setting(size, flavors)
+    check_flavors(flavors)
     deals.check_points(deal.points, flavors, TURNS)
     if [[len(column) for column in row] for row in deal.container] != [[DEPTH] * WIDTH] * LENGTH:
         raise UsageError(
@@ -77,7 +75,9 @@ def read(table: Struct, given: object) -> None:
                 f"The deal's container must hold {CELLS // flavors} cells of each flavor from A "
                 f"to {LETTERS[flavors - 1]}, but holds {letters.count(letter)} of {letter}."
             )
+    table = np.zeros(1, TABLE)[0]
     table["sight"]["size"], table["sight"]["flavors"] = size, flavors
     table["first"] = whole("The deal's 'first'", deal.first, 0, size - 1)
     table["points"][:size, :flavors] = deal.points
     table["container"] = np.frombuffer(letters.encode(), np.int8) - ord("A")
+    return table

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpings.core.seat import Ints, Seat, named_parts
-from helpings.icecream.shape import (
+from helpings.icecream.constants import (
     CELLS,
+    COLUMNS,
     DEPTH,
     HELPING,
     LENGTH,
@@ -22,8 +23,7 @@ from helpings.icecream.shape import (
 )
 from helpings.icecream.view import Pass, Scoop, View
 
-_COLUMNS = LENGTH * WIDTH
-_LEFT = 2 * _COLUMNS
+_LEFT = 2 * COLUMNS
 _ROOM = _LEFT + MAX_FLAVORS
 _BOWLS = _ROOM + 2
 
@@ -56,15 +56,15 @@ def encode(
     bowls: Ints,
     helpings: Ints,
 ) -> None:
-    """Fill `out` from what a seat sees, with flat boards. The arena compiles this very function."""
+    """Fill `out` from what a seat sees, with flat boards. The engine compiles this function."""
     flavors, turns = len(points), TURNS // size
     liking = np.zeros(flavors + 1, np.float32)  # the last is for -1, an empty column
     for flavor in range(flavors):
         liking[flavor] = points[flavor] / flavors
-    for column in range(_COLUMNS):
+    for column in range(COLUMNS):
         out[column] = liking[top[column]]
-    for column in range(_COLUMNS):
-        out[_COLUMNS + column] = height[column] / DEPTH
+    for column in range(COLUMNS):
+        out[COLUMNS + column] = height[column] / DEPTH
     out[_LEFT:] = 0
     out[_ROOM], out[_ROOM + 1] = room / HELPING, flavors / MAX_FLAVORS
     for other in range(size):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.streams import STREAM, below
-from helpings.icecream.shape import (
+from helpings.icecream.constants import (
     CORNERS,
     DEPTH,
     HELPING,

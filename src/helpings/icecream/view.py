@@ -3,14 +3,8 @@
 import functools
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from helpings.core.game import Json
-from helpings.core.seat import Ints, private
-from helpings.icecream.shape import CELLS, CORNERS, LENGTH, LETTERS, SPOON_YS, WIDTH
-
-_NUMBERS = bytes.maketrans(f".{LETTERS}012345678".encode(), bytes([255, *range(12), *range(9)]))
+from helpings.core.seat import Ints, Json, private
+from helpings.icecream.constants import CELLS, CORNERS, SPOON_YS
 
 
 class Scoop(NamedTuple):
@@ -38,18 +32,13 @@ class Turn(NamedTuple):
 
 
 @functools.cache
-def _spoonful(position: int, mask: str) -> Spoonful:
+def _spoonful(position: int, mask: int) -> Spoonful:
     x, y = divmod(position, SPOON_YS)
     spoonful = Spoonful(x, y)
     spoonful.cells = tuple(
-        (x + dx, y + dy) for bit, (dx, dy) in enumerate(CORNERS) if int(mask, 16) >> bit & 1
+        (x + dx, y + dy) for bit, (dx, dy) in enumerate(CORNERS) if mask >> bit & 1
     )
     return spoonful
-
-
-def board(text: str, numbers: bytes) -> NDArray[np.int8]:
-    """A board of the line protocol, each character put through a table of numbers."""
-    return np.ndarray((LENGTH, WIDTH), np.int8, text.encode().translate(numbers))
 
 
 class Earlier(NamedTuple):
@@ -64,27 +53,26 @@ class Earlier(NamedTuple):
 class View:
     """Arrays are built when they are first asked for, since that is most of a move's cost."""
 
-    def __init__(self, message: Json, earlier: Earlier, writable: bool) -> None:
-        self.message = message  # as the line protocol has it
-        self.room: int = message["room"]  # cells that you may still take this turn
+    def __init__(self, observation: Json, earlier: Earlier, writable: bool) -> None:
+        self.room: int = observation["room"]  # cells that you may still take this turn
         self.history = earlier.history  # the earlier turns
-        self._earlier, self._writable = earlier, writable
+        self._now, self._earlier, self._writable = observation, earlier, writable
 
     @functools.cached_property
     def top(self) -> Ints:
         """[x, y]: the flavor that shows, or -1 for an empty column."""
-        return private(board(self.message["top"], _NUMBERS), self._writable)
+        return private(self._now["top"], self._writable)
 
     @functools.cached_property
     def height(self) -> Ints:
-        """[x, y]: 0 to 8."""
-        return private(board(self.message["height"], _NUMBERS), self._writable)
+        """[x, y]: the cells in each column."""
+        return private(self._now["height"], self._writable)
 
     @functools.cached_property
     def bowls(self) -> Ints:
         """[seat, flavor]: all taken so far, this turn included."""
         bowls = self._earlier.bowls.copy()
-        bowls[self._earlier.seat] += self.message["took"]
+        bowls[self._earlier.seat] += self._now["took"]
         return private(bowls, self._writable)
 
     @functools.cached_property
@@ -100,7 +88,7 @@ class View:
 
     def scoops(self) -> list[Spoonful]:
         """The spoonfuls that are legal now. Any of them can be returned as the move."""
-        return [_spoonful(i, mask) for i, mask in enumerate(self.message["spoons"]) if mask != "0"]
+        return [_spoonful(i, mask) for i, mask in enumerate(self._now["spoons"].tobytes()) if mask]
 
     def flavors(self, spoonful: Spoonful) -> list[int]:
         """The flavor of each cell that a spoonful takes."""
@@ -108,4 +96,4 @@ class View:
 
     def eligible(self) -> list[int]:
         """The seats that you may pass to."""
-        return list(self.message["eligible"])
+        return list(self._now["eligible"])

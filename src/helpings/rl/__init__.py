@@ -5,7 +5,7 @@ Importing this registers `helpings/GAME-v0` for `gymnasium.make` and `gymnasium.
 
 from typing import Any
 
-from helpings.games import PACKAGES
+from helpings import games
 
 try:
     import gymnasium
@@ -38,7 +38,7 @@ def vector_env(game: str, num_envs: int, **options: Any) -> VectorSeatEnv:
     return VectorSeatEnv(game, num_envs, **options)
 
 
-for _game in PACKAGES:
+for _game in (game.name for game in games.every() if game.learning):
     gymnasium.register(
         f"helpings/{_game}-v0",
         entry_point="helpings.rl:SeatEnv",

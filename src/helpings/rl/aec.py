@@ -7,24 +7,23 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from helpings import games
-from helpings.rl.tables import METADATA, Face, Tables
+from helpings.rl.episodes import METADATA, Episodes, Extras
 
 
-class TableEnv(Face, AECEnv[str, dict[str, Any], Any]):
+class TableEnv(Extras, AECEnv[str, dict[str, Any], Any]):
     def __init__(self, game: str, **options: Any) -> None:
         if options.get("company") is None and options.get("seat") is None:
-            rules, size = games.load(game), options.get("size")
-            options["seat"] = range(rules.setting(rules.size if size is None else size).size)
-        self._tables = tables = Tables(game, 1, **options)
+            options["seat"] = range(games.load(game).setting(options.get("size")).size)
+        self._episodes = episodes = Episodes(game, 1, **options)
         self.metadata = {**METADATA, "name": f"{game}_v0", "is_parallelizable": False}
-        self.render_mode = tables.render_mode
-        self.possible_agents = [f"player_{seat}" for seat in tables.seats[0]]
+        self.render_mode = episodes.render_mode
+        self.possible_agents = [f"player_{seat}" for seat in episodes.seats[0]]
         self._learners = {agent: i for i, agent in enumerate(self.possible_agents)}
-        self.action_spaces = {agent: tables.action_space() for agent in self.possible_agents}
+        self.action_spaces = {agent: episodes.action_space() for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=tables.observation_space(),
-                action_mask=spaces.Box(0, 1, (tables.actions,), np.int8),
+                observation=episodes.observation_space(),
+                action_mask=spaces.Box(0, 1, (episodes.engine.choices,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -36,14 +35,14 @@ class TableEnv(Face, AECEnv[str, dict[str, Any], Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._tables.seed(self._tables.rows, seed)
-        self._tables.start(self._tables.rows)
+        self._episodes.seed(self._episodes.rows, seed)
+        self._episodes.start(self._episodes.rows)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        seats = self._tables.seats[0].tolist()
+        seats = self._episodes.seats[0].tolist()
         self.infos = {
             agent: {"seat": seats[i], "fault": False} for agent, i in self._learners.items()
         }
@@ -51,32 +50,34 @@ class TableEnv(Face, AECEnv[str, dict[str, Any], Any]):
         self._select()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        observations, masks = self._tables.observe(self._learners[agent])
+        observations, masks = self._episodes.observe(self._learners[agent])
         return {"observation": observations[0], "action_mask": masks[0]}
 
     def step(self, action: Any) -> None:
-        tables, agent = self._tables, self.agent_selection
+        episodes, agent = self._episodes, self.agent_selection
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
-        rewards, faults = tables.play(tables.rows, tables.checked(action, ()))
+        rewards, faults = episodes.play(episodes.rows, episodes.checked(action, ()))
         self._cumulative_rewards[agent] = 0.0
         self.rewards = dict(zip(self.agents, rewards[0].tolist(), strict=True))
         self._accumulate_rewards()
         self.infos = {**self.infos, agent: {**self.infos[agent], "fault": faults.item()}}
-        if tables.over[0]:
+        if episodes.over[0]:
             self.terminations = dict.fromkeys(self.agents, True)
-            results = tables.results()
+            results = episodes.results()
             for each, i in self._learners.items():
                 final = {name: figures.item(i) for name, figures in results.items()}
                 self.infos[each] = self.infos[each] | final
         self._select()
 
     def _select(self) -> None:
-        self.agent_selection = self._agent_at.get(self._tables.movers.item(), self.agents[0])
+        self.agent_selection = self._agent_at.get(
+            self._episodes.engine.movers.item(), self.agents[0]
+        )
 
     def render(self) -> Any:
-        return self._tables.render(0)
+        return self._episodes.render(0)
 
     def close(self) -> None:
         pass

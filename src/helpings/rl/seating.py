@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from helpings.core.engine import OUTSIDER
 from helpings.core.errors import UsageError, whole
 from helpings.core.game import Game
-
-LEARNER = -1  # in place of a built-in's number
 
 
 def _listed(what: str, value: Any) -> list[Any]:
@@ -19,7 +18,7 @@ def _listed(what: str, value: Any) -> list[Any]:
     return list(value) if several else [value]
 
 
-def rota(
+def rotation(
     game: Game, size: int, company: Any, seat: Any
 ) -> tuple[NDArray[np.int64], NDArray[np.int8]]:
     """The lineups to go through: the learners' seats [i, learner], and built-ins [i, seat].
@@ -35,7 +34,7 @@ def rota(
         if len(set(choices[0])) < len(choices[0]):
             raise UsageError(f"The seats must all differ, not be {choices[0]}.")
     seats = np.array(choices * len(numbers), np.int64)
-    builtins = np.full((len(seats), size), LEARNER, np.int8)
+    builtins = np.full((len(seats), size), OUTSIDER, np.int8)
     for i, learners in enumerate(seats):
         others = np.delete(np.arange(size), learners)
         builtins[i, others] = np.take(

@@ -1,1 +1,1 @@
-"""Planning, playing, storing and ranking many games. Knows no game."""
+"""Planning, playing and storing many games."""

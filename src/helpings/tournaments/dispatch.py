@@ -8,13 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from helpings import games
-from helpings.hosting.entrants import Entrant
+from helpings.core.engine import OUTSIDER
 from helpings.tournaments import schedule
-from helpings.tournaments.job import Job
+from helpings.tournaments.job import Job, Tournament, compile_engine
 from helpings.tournaments.plan import Plan
 from helpings.tournaments.store import Span
-from helpings.tournaments.workers import Workers
+from helpings.tournaments.workers import Work, Workers
 
 T = TypeVar("T")
 
@@ -24,19 +23,18 @@ _MOST_MOVES = 6_000_000
 _MOST_REFEREED_SEATS = 4_000  # each may come with a full log
 
 
-def _job(plan: Plan, entrants: list[Entrant], span: Span, seconds: float) -> Job:
-    deals, tables = np.divmod(np.arange(span.start, span.stop), plan.tables_a_deal(span.setting))
-    numbers = deals * plan.games_a_deal + plan.first_game(span.setting) + tables
-    lineups = schedule.lineups(plan, span.setting, deals, tables)
-    return Job(plan, entrants, span.setting, numbers, deals, lineups, seconds)
+def _job(plan: Plan, span: Span, seconds: float) -> Job:
+    deals, indices = np.divmod(np.arange(span.start, span.stop), plan.lineups_a_deal(span.setting))
+    numbers = deals * plan.games_a_deal + plan.first_game(span.setting) + indices
+    lineups = schedule.lineups(plan, span.setting, deals, indices)
+    return Job(span.setting, numbers, deals, lineups, seconds)
 
 
 def dispatch(
-    plan: Plan,
-    entrants: list[Entrant],
+    tournament: Tournament,
     spans: Sequence[Span],
     workers: Workers,
-    work: Callable[[Job], tuple[int, T]],
+    work: Work[tuple[int, T]],
     prepare: Callable[[Job], None] = lambda job: None,
 ) -> Iterator[tuple[Span, T]]:
     """Run `work` over the spans, and yield each piece as it is finished.
@@ -45,8 +43,9 @@ def dispatch(
     it played, and the rest go back in the queue. That time grows with the run's, so that a long
     run makes few files and an interrupted one loses little.
     """
-    game, began = games.load(plan.game), time.monotonic()
-    compiled = all(entrant.kind == "builtin" for entrant in entrants)
+    game, plan, entrants = tournament
+    compile_engine(game, plan.settings[0])
+    began, compiled = time.monotonic(), all(e.builtin != OUTSIDER for e in entrants)
     waiting, left = collections.deque(spans), sum(span.stop - span.start for span in spans)
     running: dict[Future[tuple[int, T]], Span] = {}
     while waiting or running:
@@ -56,14 +55,14 @@ def dispatch(
             setting, start, stop = waiting.popleft()
             most = min(
                 (_MOST_SEATS if compiled else _MOST_REFEREED_SEATS) // setting.size,
-                _MOST_MOVES // game.longest_record(setting.size),
+                _MOST_MOVES // game.engine().longest_record(setting.size),
                 -(-left // count),
             )
             span = Span(setting, start, min(stop, start + most))
             if span.stop < stop:
                 waiting.appendleft(Span(setting, span.stop, stop))
             seconds = min(1 + (time.monotonic() - began) / 40, workers.longest)
-            prepare(next_job := _job(plan, entrants, span, seconds))
+            prepare(next_job := _job(plan, span, seconds))
             running[workers.submit(work, next_job)] = span
         for future in wait(running, 1, FIRST_COMPLETED).done:
             (setting, start, stop), (played, result) = running.pop(future), future.result()

@@ -9,7 +9,7 @@ from helpings.core.game import Setting
 
 FORMAT = 1
 
-Tables = Literal["mixed", "self", "company", "duel"]  # a duel is never stored
+Seating = Literal["mixed", "self", "company", "duel"]  # a duel is never stored
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -24,7 +24,7 @@ class Plan(msgspec.Struct, frozen=True):
     title: str
     seed: int
     deals: int  # for each setting
-    tables: Tables
+    tables: Seating
     settings: list[Setting]
     players: list[Entry]  # in the order in which they joined
     company: list[Entry]
@@ -42,13 +42,13 @@ class Plan(msgspec.Struct, frozen=True):
             f"{e.name} (company)" if e.name in ranked else e.name for e in self.company
         ]
 
-    def tables_a_deal(self, setting: Setting) -> int:
+    def lineups_a_deal(self, setting: Setting) -> int:
         return len(self.players) * (setting.size if self.tables == "company" else 1)
 
     @property
     def games_a_deal(self) -> int:
         """Over all settings. Games are numbered deal by deal, so more deals renumber none."""
-        return sum(map(self.tables_a_deal, self.settings))
+        return sum(map(self.lineups_a_deal, self.settings))
 
     @property
     def games(self) -> int:
@@ -70,7 +70,7 @@ class Plan(msgspec.Struct, frozen=True):
         return ", ".join(words)
 
     def first_game(self, setting: Setting) -> int:
-        return sum(map(self.tables_a_deal, self.settings[: self.settings.index(setting)]))
+        return sum(map(self.lineups_a_deal, self.settings[: self.settings.index(setting)]))
 
     def extends(self, earlier: "Plan") -> bool:
         """Whether every row of an earlier plan is a row of this one."""

@@ -12,8 +12,9 @@ import msgspec
 from helpings import games
 from helpings.core.errors import UsageError, unknown
 from helpings.core.files import read_text
-from helpings.core.game import Json
-from helpings.hosting.entrants import split_command, split_label
+from helpings.core.seat import Json
+from helpings.players.command import split_command
+from helpings.players.find import split_label
 
 _DEEPEST = 8
 _LONG_KEY = re.compile(
@@ -41,8 +42,8 @@ def read(path: Path) -> Json:
     plan = {key.lower().replace("-", "_"): value for key, value in given.items()}
     if len(plan) < len(given):
         raise UsageError(f"{path} gives a key twice, in two spellings.")
-    names = [str(plan["game"]).lower()] if "game" in plan else games.PACKAGES
-    options = [key for name in names for key in games.load(name).defaults]
+    meant = [games.load(str(plan["game"]).lower())] if "game" in plan else games.every()
+    options = [option.name for game in meant for option in game.options]
     for key, value in plan.items():
         if key not in _KEYS and key not in options:
             raise unknown("plan key", key, [*_KEYS, *options])
@@ -51,9 +52,8 @@ def read(path: Path) -> Json:
         except msgspec.ValidationError as error:
             raise UsageError(f"The plan's {key} is wrong: {error}.") from None
     if "game" not in plan:
-        raise UsageError(f'{path} must name its game, as in: game = "{min(games.PACKAGES)}"')
-    plan["game"] = plan["game"].lower()
-    builtins = games.load(plan["game"]).builtins
+        raise UsageError(f'{path} must name its game, as in: game = "{meant[0].name}"')
+    plan["game"], builtins = meant[0].name, meant[0].builtins
     for key in {"players", "company", *options} & plan.keys():
         values = plan[key] if isinstance(plan[key], list) else [plan[key]]
         plan[key] = [

@@ -7,16 +7,16 @@ from typing import Any
 
 from helpings.core.errors import UsageError, unknown, whole
 from helpings.core.game import Game, Setting
-from helpings.hosting.entrants import Entrant
-from helpings.hosting.limits import Limits
-from helpings.hosting.roster import as_list
-from helpings.tournaments.plan import FORMAT, Entry, Plan, Tables
+from helpings.players.entrant import Entrant
+from helpings.players.roster import as_list
+from helpings.sandbox.limits import Limits
+from helpings.tournaments.plan import FORMAT, Entry, Plan, Seating
 
 MAX_DEALS = 10**8
 MAX_PLAYERS = 1_000
 
 
-def seating(tables: str, has_company: bool) -> Tables:
+def choose_seating(tables: str, has_company: bool) -> Seating:
     if tables not in ("mixed", "self"):
         raise unknown("way to fill tables", tables, ("mixed", "self"))
     if has_company and tables == "self":
@@ -27,7 +27,7 @@ def seating(tables: str, has_company: bool) -> Tables:
 def settings(game: Game, sizes: Any, options: Mapping[str, Any]) -> list[Setting]:
     lists = {name: as_list(value) for name, value in options.items() if value is not None}
     for name, values in lists.items():  # numbers for an option that takes a name are one value
-        if isinstance(game.defaults.get(name), str) and values and isinstance(values[0], Real):
+        if isinstance(game.option(name).default, str) and values and isinstance(values[0], Real):
             lists[name] = [values]
     for name, values in {"size": as_list(sizes), **lists}.items():
         if not values:
@@ -35,11 +35,11 @@ def settings(game: Game, sizes: Any, options: Mapping[str, Any]) -> list[Setting
     return game.grid(as_list(sizes), lists)
 
 
-def usual_sizes(game: Game, tables: Tables, players: int) -> Sequence[int]:
+def usual_sizes(game: Game, seating: Seating, players: int) -> Sequence[int]:
     """Where scores are shared, tables that leave someone out, so that cooperation can show."""
-    if game.shares_score and tables == "mixed":
+    if game.cooperative and seating == "mixed":
         return [size for size in game.sizes if size < players] or [game.size]
-    return game.sizes
+    return game.sizes or [game.size]
 
 
 def make(
@@ -47,7 +47,7 @@ def make(
     grid: list[Setting],
     players: list[Entrant],
     company: list[Entrant],
-    tables: Tables,
+    seating: Seating,
     deals: int,
     seed: int,
     limits: Limits,
@@ -55,7 +55,7 @@ def make(
 ) -> Plan:
     whole("The number of playable entrants", len(players), 1, MAX_PLAYERS)
     crowded = sorted({s.size for s in grid if 1 < len(players) <= s.size})
-    if game.shares_score and tables == "mixed" and crowded:
+    if game.cooperative and seating == "mixed" and crowded:
         logging.getLogger("helpings").warning(
             "At size %s all %d players sit at every table, so the order follows each one's own "
             "points and cooperation cannot show. Use smaller tables, --company or --tables self.",
@@ -64,8 +64,8 @@ def make(
         )
 
     def entry(entrant: Entrant) -> Entry:
-        rules = f"/{limits.seconds:g}s/{limits.gigabytes:g}GB" if entrant.hosted else ""
-        return Entry(entrant.name, entrant.source, entrant.version + rules)
+        under = f"/{limits.seconds:g}s/{limits.gigabytes:g}GB" if entrant.hosted else ""
+        return Entry(entrant.name, entrant.source, entrant.version + under)
 
     return Plan(
         format=FORMAT,
@@ -73,11 +73,11 @@ def make(
         title=game.title,
         seed=seed,
         deals=whole("The number of deals", deals, 1, MAX_DEALS),
-        tables=tables,
+        tables=seating,
         settings=grid,
         players=list(map(entry, players)),
         company=list(map(entry, company)),
-        columns=list(game.columns),
+        columns=game.stored_columns,
         time_limit=min(limits.seconds, 1e9),  # JSON has no infinity
         memory_limit=limits.gigabytes,
         unplayable=dict(unplayable),

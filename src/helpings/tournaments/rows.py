@@ -3,18 +3,12 @@
 import msgspec
 import numpy as np
 
+from helpings.core.engine import OUTSIDER
 from helpings.tournaments import parquet, schedule
-from helpings.tournaments.job import Job, Played, play
+from helpings.tournaments.job import Job, Played, Tournament
 
 
-def stored(job: Job) -> tuple[int, tuple[bytes, bytes, int]]:
-    """Work whose games are stored: their count, then their two files and how many were known."""
-    played = play(job)
-    count = len(played.lengths)
-    return count, (_games(job, played), _seats(job, played), sum(row < count for row in job.known))
-
-
-def _games(job: Job, played: Played) -> bytes:
+def games(tournament: Tournament, job: Job, played: Played) -> bytes:
     count, width = len(played.lengths), int(played.lengths.max())
     packed = np.ascontiguousarray(played.records[:, :width], "<i2").view(f"V{2 * width}")
     moves = packed.ravel().astype(object)
@@ -23,7 +17,7 @@ def _games(job: Job, played: Played) -> bytes:
     arrays = {
         "game": job.numbers[:count],
         "deal": job.deals[:count],
-        "lineup": schedule.fingerprints(job.plan, job.lineups[:count]),
+        "lineup": schedule.fingerprints(tournament.plan, job.lineups[:count]),
         "moves": moves,
     }
     if not played.notes:
@@ -34,8 +28,8 @@ def _games(job: Job, played: Played) -> bytes:
     return parquet.encode("*", arrays)
 
 
-def _seats(job: Job, played: Played) -> bytes:
-    plan, count, size = job.plan, len(played.lengths), job.setting.size
+def seats(tournament: Tournament, job: Job, played: Played) -> bytes:
+    (_, plan, entrants), count, size = tournament, len(played.lengths), job.setting.size
     arrays = {
         "game": np.repeat(job.numbers[:count], size),
         "deal": np.repeat(job.deals[:count], size),
@@ -43,18 +37,18 @@ def _seats(job: Job, played: Played) -> bytes:
         "entry": job.lineups[:count].ravel(),
         **{name: column.ravel() for name, column in zip(plan.columns, played.figures, strict=True)},
     }
+    # A game with a fault always has notes.
     conduct = "0 AS faults, NULL::INT AS moves, NULL::DOUBLE AS seconds"
     if played.notes:
         faults, moves, seconds = np.zeros((3, count, size))
         for row, notes in played.notes.items():
             np.add.at(faults[row], [fault.seat for fault in notes.faults], 1)
-            moves[row], seconds[row] = notes.moves, notes.seconds
-        # The compiled loop keeps no clock, so built-ins are not timed on either path.
-        untimed = np.array([e.kind == "builtin" for e in job.entrants])[job.lineups[:count]]
+            moves[row], seconds[row] = notes.moves or 0, notes.seconds or 0
+        untimed = np.array([e.builtin != OUTSIDER for e in entrants])[job.lineups[:count]]
         moves[untimed] = seconds[untimed] = np.nan
         arrays |= {"faults": faults.ravel(), "moves": moves.ravel(), "seconds": seconds.ravel()}
         conduct = "faults::INT AS faults, moves::INT AS moves, seconds"
-    names = parquet.choices([entrant.name for entrant in job.entrants])
+    names = parquet.choices([entrant.name for entrant in entrants])
     columns = [
         "game, deal",
         *(

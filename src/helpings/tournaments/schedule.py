@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpings.core.game import Setting
-from helpings.core.kernels import Struct, kernel
+from helpings.core.jit import Struct, kernel
 from helpings.core.streams import STREAM, address, uniform
 from helpings.tournaments.plan import Plan
 
@@ -64,26 +64,25 @@ def _rings(players: int, size: int, deals: int) -> NDArray[np.int16]:
 
 
 def lineups(
-    plan: Plan, setting: Setting, deals: NDArray[np.int64], tables: NDArray[np.int64]
+    plan: Plan, setting: Setting, deals: NDArray[np.int64], indices: NDArray[np.int64]
 ) -> Lineups:
+    """`indices` counts the lineups of each deal."""
     players, seats = len(plan.players), np.arange(setting.size)
     if plan.company:
-        (guests, spots), turns = np.divmod(tables, setting.size), deals % len(plan.company)
+        (guests, spots), first = np.divmod(indices, setting.size), deals % len(plan.company)
         if plan.tables == "duel":  # one seat a deal, at random, so that deals are all alike
             draws = np.random.default_rng(plan.seed).random((deals[-1] + 1, 2))[deals]
-            guests, (spots, turns) = (
-                tables,
-                (draws * (setting.size, len(plan.company))).astype(int).T,
-            )
+            spots, first = (draws * (setting.size, len(plan.company))).astype(int).T
+            guests = indices
         company = (np.arange(len(plan.company))[:, None] + seats) % len(plan.company)
-        seated: Lineups = (players + company).astype(np.int16)[turns]
+        seated: Lineups = (players + company).astype(np.int16)[first]
         seated[np.arange(len(deals)), spots] = guests
         return seated
     if plan.tables == "self" or players == 1:
-        return np.repeat(tables.astype(np.int16)[:, None], setting.size, axis=1)
+        return np.repeat(indices.astype(np.int16)[:, None], setting.size, axis=1)
     rings = _rings(players, setting.size, min(plan.deals, _RINGS))
     spots = (np.arange(players)[:, None] + seats) % players
-    return rings[deals[:, None] % _RINGS, spots[tables]]
+    return rings[deals[:, None] % _RINGS, spots[indices]]
 
 
 def fingerprints(plan: Plan, seated: Lineups) -> NDArray[np.int64]:

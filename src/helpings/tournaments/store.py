@@ -19,9 +19,11 @@ import filelock
 import msgspec
 import numpy as np
 
+from helpings.core.engine import Record
 from helpings.core.errors import UsageError
 from helpings.core.files import read_json, write_whole
-from helpings.core.game import Record, Setting
+from helpings.core.game import Setting
+from helpings.core.referee import Notes
 from helpings.tournaments.plan import FORMAT, Plan, code_of
 
 PART_FOLDERS = ("seats", "games", "superseded")
@@ -30,7 +32,7 @@ _OURS_BEFORE_A_PLAN = {".lock", ".plan.json.part", ".DS_Store"}
 
 
 class Span(NamedTuple):
-    """Some of a setting's games, which are counted table by table within each deal."""
+    """Some of a setting's games, which are counted lineup by lineup within each deal."""
 
     setting: Setting
     start: int
@@ -40,11 +42,11 @@ class Span(NamedTuple):
 class Part(NamedTuple):
     start: int
     stop: int
-    tables: int  # a deal
+    lineups: int  # a deal
     path: Path
 
     def touches(self, first_deal: int, last_deal: int) -> bool:
-        return self.start // self.tables <= last_deal and first_deal * self.tables < self.stop
+        return self.start // self.lineups <= last_deal and first_deal * self.lineups < self.stop
 
 
 def read_plan(folder: Path) -> Plan:
@@ -86,6 +88,10 @@ def record(moves: bytes | str) -> Record:
     return np.frombuffer(packed, "<i2").astype(np.int16)
 
 
+def notes(text: str) -> Notes:
+    return msgspec.json.decode(text or "{}", type=Notes)
+
+
 def runs(parts: list[Part]) -> list[tuple[int, int]]:
     """The start and stop of each unbroken run of a setting's stored games."""
     found: list[tuple[int, int]] = []
@@ -97,7 +103,7 @@ def runs(parts: list[Part]) -> list[tuple[int, int]]:
 
 def whole_deals(parts: list[Part]) -> list[range]:
     """The deals whose games are all stored. Only these count: part of a deal would be unfair."""
-    deals = (range(-(-a // parts[0].tables), b // parts[0].tables) for a, b in runs(parts))
+    deals = (range(-(-a // parts[0].lineups), b // parts[0].lineups) for a, b in runs(parts))
     return [run for run in deals if run]
 
 
@@ -151,12 +157,12 @@ def missing(folder: Path, plan: Plan) -> list[Span]:
         for part in stored.get(code_of(setting), []):
             spans.append(Span(setting, start, part.start))
             start = part.stop
-        spans.append(Span(setting, start, plan.deals * plan.tables_a_deal(setting)))
+        spans.append(Span(setting, start, plan.deals * plan.lineups_a_deal(setting)))
     return [span for span in spans if span.start < span.stop]
 
 
 def add(folder: Path, plan: Plan, span: Span, games: bytes, seats: bytes) -> None:
-    tables = plan.tables_a_deal(span.setting)
-    name = f"{code_of(span.setting)}-{span.start:012}-{span.stop:012}-by{tables}.parquet"
+    lineups = plan.lineups_a_deal(span.setting)
+    name = f"{code_of(span.setting)}-{span.start:012}-{span.stop:012}-by{lineups}.parquet"
     write_whole(folder / "games" / name, games)
     write_whole(folder / "seats" / name, seats)

@@ -5,17 +5,19 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from helpings.core.game import Record
+from helpings.core.engine import Record
+from helpings.core.referee import Notes
 from helpings.tournaments import parquet, schedule, store
 from helpings.tournaments.job import Job
+from helpings.tournaments.plan import Plan
 
 
-def known(job: Job, parts: list[store.Part]) -> dict[int, tuple[Record, str]]:
-    """The moves and notes, by row, of the job's games that have been played before."""
+def known(plan: Plan, job: Job, parts: list[store.Part]) -> dict[int, tuple[Record, Notes]]:
+    """The moves and notes, by index, of the job's games that have been played before."""
     paths = [part.path for part in parts if part.touches(job.deals[0], job.deals[-1])]
     if not paths:
         return {}
-    lineups, found = schedule.fingerprints(job.plan, job.lineups), []
+    lineups, found = schedule.fingerprints(plan, job.lineups), []
     with parquet.connect(threads=1) as connection:
         connection.register(
             "job", {"i": np.arange(len(lineups)), "deal": job.deals, "lineup": lineups}
@@ -23,7 +25,7 @@ def known(job: Job, parts: list[store.Part]) -> dict[int, tuple[Record, str]]:
         for path in paths:  # one by one, since they may differ in the type of `moves`
             games = f"job JOIN {parquet.scan([path])} USING (deal, lineup)"
             found += connection.execute(f"SELECT i, moves, notes FROM {games}").fetchall()
-    return {row: (store.record(moves), notes) for row, moves, notes in found}
+    return {row: (store.record(moves), store.notes(notes)) for row, moves, notes in found}
 
 
 def prune(folder: Path) -> None:
@@ -32,7 +34,7 @@ def prune(folder: Path) -> None:
     with parquet.connect() as connection:
         for code, parts in store.list_parts(folder / "superseded").items():
             for part in parts:
-                first, last = part.start // part.tables, (part.stop - 1) // part.tables
+                first, last = part.start // part.lineups, (part.stop - 1) // part.lineups
                 if paths := [now.path for now in current.get(code, []) if now.touches(first, last)]:
                     _keep_the_rest(connection, part.path, paths)
 

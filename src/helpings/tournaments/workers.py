@@ -14,27 +14,35 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import loky
 import psutil
 
 from helpings.core.errors import UsageError, whole
-from helpings.hosting.entrants import Entrant
-from helpings.tournaments import job
+from helpings.players.entrant import Entrant
+from helpings.players.host import Host
+from helpings.sandbox.limits import Limits
+from helpings.tournaments.job import Job, Tournament
+
+T = TypeVar("T")
+Work = Callable[[Tournament, Job, Host], T]
+
+_IDLE = 3  # seconds after which a cluster's worker lets its players go
 
 
 class Workers(NamedTuple):
-    submit: Callable[..., Future[Any]]
+    submit: Callable[[Work[Any], Job], Future[Any]]
     slots: Callable[[], int]
     longest: float  # the most seconds to give a job
 
 
-def hire(
+def choose(
     entrants: Sequence[Entrant], jobs: int | None, scheduler: str | None
-) -> contextlib.AbstractContextManager[Workers]:
+) -> Callable[[Tournament], contextlib.AbstractContextManager[Workers]]:
+    """Check the options. Returns what starts the workers."""
     jobs = loky.cpu_count() if jobs is None else whole("The number of jobs", jobs, 1, 1024)
-    local = [entrant.name for entrant in entrants if entrant.kind == "local"]
+    local = [entrant.name for entrant in entrants if not entrant.portable]
     if scheduler and local:
         raise UsageError(
             f"{local[0]} is a class, which runs in this process. Give its file instead."
@@ -42,42 +50,45 @@ def hire(
     if scheduler and not importlib.util.find_spec("distributed"):
         raise UsageError('A cluster needs Dask. In the checkout, run: pip install ".[cluster]"')
     if scheduler:
-        return _cluster(scheduler)
+        return functools.partial(_cluster, scheduler)
     if local or jobs == 1:
-        return _here()
-    return _processes(jobs) if any(entrant.hosted for entrant in entrants) else _threads(jobs)
+        return _here
+    return functools.partial(_processes if any(e.hosted for e in entrants) else _threads, jobs)
+
+
+def _host(tournament: Tournament) -> Host:
+    return Host(tournament.game, Limits(tournament.plan.time_limit, tournament.plan.memory_limit))
 
 
 @contextlib.contextmanager
-def _here() -> Iterator[Workers]:
-    def submit(work: Callable[[job.Job], Any], given: job.Job) -> Future[Any]:
+def _here(tournament: Tournament) -> Iterator[Workers]:
+    def submit(work: Work[Any], job: Job) -> Future[Any]:
         future: Future[Any] = Future()
-        future.set_result(work(given))
+        future.set_result(work(tournament, job, host))
         return future
 
-    try:
+    with _host(tournament) as host:
         yield Workers(submit, lambda: 1, 60)
-    finally:
-        job.worker.desk.clear()
 
 
 @contextlib.contextmanager
-def _threads(count: int) -> Iterator[Workers]:
+def _threads(count: int, tournament: Tournament) -> Iterator[Workers]:
     """Kernels and DuckDB release the GIL. Ctrl-C must wait for a thread, so jobs stay short."""
-    with ThreadPoolExecutor(count) as pool:
-        yield Workers(pool.submit, lambda: count, 2)
+    with ThreadPoolExecutor(count) as pool, _host(tournament) as host:
+        yield Workers(lambda work, job: pool.submit(work, tournament, job, host), lambda: count, 2)
 
 
 @contextlib.contextmanager
-def _processes(count: int) -> Iterator[Workers]:
+def _processes(count: int, tournament: Tournament) -> Iterator[Workers]:
     """Loky starts fresh interpreters on every system, and does not run the user's script again."""
     with (
         tempfile.TemporaryDirectory(prefix="helpings-", ignore_cleanup_errors=True) as folder,
         _safe_path(),
     ):
-        pool = loky.ProcessPoolExecutor(count, initializer=_settle, initargs=(os.getpid(), folder))
+        given = os.getpid(), folder, tournament
+        pool = loky.ProcessPoolExecutor(count, initializer=_start_process, initargs=given)
         try:
-            yield Workers(pool.submit, lambda: count, 60)
+            yield Workers(functools.partial(pool.submit, _in_process), lambda: count, 60)
         except loky.BrokenProcessPool:
             raise UsageError("A worker was killed, perhaps for lack of memory.") from None
         finally:
@@ -108,7 +119,10 @@ def _kill_players(folder: str) -> None:
                         os.killpg(process.pid, signal.SIGKILL)
 
 
-def _settle(parent: int, folder: str) -> None:
+_worker = threading.local()  # its tournament and its host, from job to job
+
+
+def _start_process(parent: int, folder: str, tournament: Tournament) -> None:
     def follow() -> None:
         while os.getppid() == parent if os.name == "posix" else psutil.pid_exists(parent):
             time.sleep(0.1)
@@ -119,10 +133,15 @@ def _settle(parent: int, folder: str) -> None:
     Path(folder, str(os.getpid())).touch()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run decides what a Ctrl-C ends
     threading.Thread(target=follow, daemon=True).start()
+    _worker.tournament, _worker.host = tournament, _host(tournament)
+
+
+def _in_process(work: Work[T], job: Job) -> T:
+    return work(_worker.tournament, job, _worker.host)
 
 
 @contextlib.contextmanager
-def _cluster(address: str) -> Iterator[Workers]:
+def _cluster(address: str, tournament: Tournament) -> Iterator[Workers]:
     import distributed
 
     try:
@@ -132,8 +151,11 @@ def _cluster(address: str) -> Iterator[Workers]:
     with client:
         if not client.nthreads():
             logging.getLogger("helpings").warning("Waiting for a worker to join %s.", address)
-        pool = client.get_executor(pure=False)
-        submit = functools.partial(pool.submit, _on_same_code, _code())
+        # As a task's result it goes to each worker once, and is made again if they are all lost.
+        sent = client.submit(lambda: tournament, pure=False)
+        submit = functools.partial(
+            client.get_executor(pure=False).submit, _on_cluster, _code(), sent
+        )
         try:
             yield Workers(submit, lambda: max(sum(client.nthreads().values()), 1), 60)
         except (distributed.KilledWorker, CancelledError, ConnectionError) as error:
@@ -146,7 +168,19 @@ def _code() -> str:
     return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
 
 
-def _on_same_code(code: str, work: Callable[[job.Job], Any], given: job.Job) -> Any:
+def _on_cluster(code: str, tournament: Tournament, work: Work[T], job: Job) -> T:
+    """Nobody says when the run is over, so the host is closed when no job comes."""
     if code != _code():
         raise UsageError("A worker has another version of helpings. Install this one everywhere.")
-    return work(given)
+    if hasattr(_worker, "closing"):
+        if _worker.tournament is tournament:
+            _worker.closing.cancel()
+        _worker.closing.join()
+    if getattr(_worker, "tournament", None) is not tournament:
+        _worker.tournament, _worker.host = tournament, _host(tournament)
+    try:
+        return work(tournament, job, _worker.host)
+    finally:
+        _worker.closing = threading.Timer(_IDLE, _worker.host.close)
+        _worker.closing.daemon = True
+        _worker.closing.start()

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from helpings.core.game import Json
-from helpings.tournaments.results import Results
+from helpings.analysis.results import Results
+from helpings.core.seat import Json
 
 _MOST_POINTS = 40  # on a line; a larger table's neighbouring seats are pooled
 _MOST_SIZES = 12

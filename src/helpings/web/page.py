@@ -1,5 +1,7 @@
 """What all the pages share: their templates, scripts and styles, and the way to a browser."""
 
+import inspect
+import json
 import logging
 import re
 import subprocess
@@ -10,8 +12,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from helpings.core.errors import storable
-from helpings.core.game import Game
+from helpings.core.errors import UsageError, storable
+from helpings.core.game import Display, Game
 
 _HERE = Path(__file__).parent
 _FOLDERS = re.compile(
@@ -37,14 +39,28 @@ _templates.filters["without_folders"] = without_folders
 
 def render(name: str, game: Game, **values: Any) -> str:
     """Fill a template. It picks its own scripts and styles, and is given the game's."""
+    display = game.display and game.display()
 
     def source(suffix: str, *own: str) -> Markup:
         shared, *rest = (_HERE / "static" / f"{stem}.{suffix}" for stem in ("common", *own))
-        paths = [shared, *sorted(game.folder.glob(f"drawing/*.{suffix}")), *rest]
-        return Markup("\n".join(path.read_text("utf-8") for path in paths))
+        drawing = (
+            sorted(Path(inspect.getfile(sys.modules[display.__name__])).parent.glob(f"*.{suffix}"))
+            if display
+            else []
+        )
+        texts = [path.read_text("utf-8") for path in (shared, *drawing, *rest)]
+        if display and suffix == "js":
+            texts[:0] = (f"const {k} = {json.dumps(v)};" for k, v in display.CONSTANTS.items())
+        return Markup("\n".join(texts))
 
     template = _templates.get_template(f"{name}.html")
-    return storable(template.render(title=game.title, source=source, **values))
+    return storable(template.render(game=game, title=game.title, source=source, **values))
+
+
+def display_of(game: Game) -> Display:
+    if not game.display:
+        raise UsageError(f"{game.title} has no viewer.")
+    return game.display()
 
 
 def browse(what: str, address: str) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from helpings import games
+from helpings.analysis import handouts
+from helpings.analysis.results import Results
 from helpings.core.files import write_whole
-from helpings.core.game import Game, Json, Setting
-from helpings.tournaments import handouts, parquet
-from helpings.tournaments.results import Results
+from helpings.core.game import Setting
+from helpings.core.seat import Json
+from helpings.tournaments import parquet
 from helpings.web import charts, viewer
 from helpings.web.page import render
 
@@ -36,7 +37,7 @@ def write(results: Results) -> Path:
 
 def page(results: Results) -> viewer.Page:
     plan, rows = results.plan, results.standings()
-    game, players = games.load(plan.game), [row["player"] for row in rows]
+    game, players = results.game, [row["player"] for row in rows]
     text = render(
         "report",
         game,
@@ -44,6 +45,7 @@ def page(results: Results) -> viewer.Page:
         games=results.games,
         counted=results.counted,
         rows=rows,
+        columns=results.shown_columns,
         verdict=verdict(rows),
         axis=charts.share_axis(rows),
         heat=charts.heat_map(results, players),
@@ -51,7 +53,7 @@ def page(results: Results) -> viewer.Page:
         times=charts.time_bars(rows, plan.time_limit),
         faults=results.faults,
         folder=results.as_typed,
-        shows=list(_shows(results, game, players)),
+        shows=list(_shows(results, players)),
     )
     return viewer.Page(text)
 
@@ -91,12 +93,12 @@ def verdict(rows: Sequence[Json]) -> tuple[str, str]:
     return f"{leader} is ahead.", f"It gets {share}. {rest}"
 
 
-def _picks(results: Results, game: Game, players: Sequence[str]) -> Iterator[Pick]:
+def _picks(results: Results, players: Sequence[str]) -> Iterator[Pick]:
     """The leader's best and worst in the most usual setting, the runner-up's best, and a fault."""
 
     def oddness(setting: Setting) -> tuple[int, int]:
-        changed = sum(setting.labels[key] != usual for key, usual in game.defaults.items())
-        return abs(setting.size - game.size), changed
+        changed = sum(setting.labels[o.name] != o.default for o in results.game.options)
+        return abs(setting.size - results.game.size), changed
 
     labels = min(results.plan.settings, key=oddness).labels
     where = " AND ".join(f"{key} = {parquet.literal(value)}" for key, value in labels.items())
@@ -115,11 +117,10 @@ def _picks(results: Results, game: Game, players: Sequence[str]) -> Iterator[Pic
         yield Pick(f"A fault by {group.player}", group.game, group.example.seat, group.example.move)
 
 
-def _shows(results: Results, game: Game, players: Sequence[str]) -> Iterator[Json]:
-    for pick in _picks(results, game, players) if players else ():
-        setting = results.stored(pick.game).setting
+def _shows(results: Results, players: Sequence[str]) -> Iterator[Json]:
+    for pick in _picks(results, players) if players and results.game.display else ():
+        setting, _, recording = results.stored(pick.game)
         if setting.size <= _CROWD:
-            replay = results.replay(pick.game)
-            _, reel = viewer.reel(replay, pick.seat, pick.move)
-            score = replay["scores"][pick.seat]
-            yield pick._asdict() | {"labels": setting.labels, "score": score, "reel": reel}
+            frames = viewer.pack(recording, pick.seat, pick.move)
+            score = recording.engine.outcome(0)["scores"][pick.seat]
+            yield pick._asdict() | {"labels": setting.labels, "score": score, "frames": frames}

@@ -17,7 +17,6 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from helpings.core.game import Game
 from helpings.web.page import render
 
 if TYPE_CHECKING:
@@ -35,10 +34,10 @@ class _Answer(msgspec.Struct):
     move: Any
 
 
-def _routes(game: Game, human: "Human") -> ASGIApp:
+def _routes(human: "Human") -> ASGIApp:
     def page(request: Request) -> Response:
         if human.ending is None:
-            return HTMLResponse(render("seat", game, start=human.start))
+            return HTMLResponse(render("seat", human.game, start=human.start))
         human.ending_seen.set()
         return HTMLResponse(human.ending)
 
@@ -79,13 +78,13 @@ def _guarded(app: ASGIApp, host: str, key: str) -> ASGIApp:
 
 
 @contextlib.contextmanager
-def serving(game: Game, human: "Human") -> Iterator[str]:
+def serving(human: "Human") -> Iterator[str]:
     """Serve a seat on a free loopback port. Yields its address, which holds a secret."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each click waits 40 ms
         host, key = f"127.0.0.1:{listener.getsockname()[1]}", secrets.token_urlsafe(16)
         config = uvicorn.Config(
-            _guarded(_routes(game, human), host, key),
+            _guarded(_routes(human), host, key),
             headers=_HEADERS,
             lifespan="off",
             ws="none",

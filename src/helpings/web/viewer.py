@@ -4,24 +4,23 @@ import base64
 import gzip
 import hashlib
 import html
-import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from helpings import games
 from helpings.core import replay as replays
 from helpings.core.files import cache_folder, check_output, read_json, write_whole
-from helpings.core.game import Game, Json
-from helpings.web.page import render, without_folders
+from helpings.core.replay import Recording
+from helpings.core.seat import Json
+from helpings.web.page import display_of, render, without_folders
 
-COACH = "champion"
 _PAGES_KEPT = 20
 
 
@@ -58,34 +57,32 @@ def _is_replay_page(path: Path) -> bool:
 
 
 def view(
-    replay: Mapping[str, Any] | str | os.PathLike[str],
+    replay: Mapping[str, Any] | str | os.PathLike[str] | Recording,
     *,
     seat: int | None = None,
     at_end: bool = False,
 ) -> Page:
     """The viewer for a replay or a replay file, with `seat` in focus."""
     given = read_json(replay, "replay") if isinstance(replay, str | os.PathLike) else replay
-    game, packed = reel(given, seat, -1 if at_end else 0)
-    return Page(render("replay", game, reel=packed))
+    recording = given if isinstance(given, Recording) else replays.read(given, games.load)
+    return Page(render("replay", recording.game, frames=pack(recording, seat, -at_end)))
 
 
-def reel(replay: Any, seat: int | None, move: int) -> tuple[Game, str]:
-    """Check a replay, and pack all that `viewer.js` needs to open it at a seat and a move."""
-    game, table, record = replays.read(replay, games.load)
-    frames = import_module(f"{game.package}.frames").frames(table, record, game.builtin(COACH))
-    frames |= {
-        "players": replay["players"],
-        "faults": [_remark(fault, "message", "place", "trace") for fault in replay["faults"]],
-        "logs": [_remark(entry, "text") for entry in replay.get("logs", [])],
-        "opening": {"seat": seat if seat in range(table.size) else None, "move": move},
+def pack(recording: Recording, seat: int | None, move: int) -> str:
+    """Play a game again, and pack all that `viewer.js` needs to open it at a seat and a move."""
+    game, engine, record, players, notes = recording
+    frames = display_of(game).frames(engine, record, coach=len(game.builtins) - 1) | {
+        "players": players,
+        "faults": [_remark(fault, "message", "place", "trace") for fault in notes.faults],
+        "logs": [_remark(entry, "text") for entry in notes.logs],
+        "opening": {"seat": seat if seat in range(engine.size) else None, "move": move},
     }
-    text = json.dumps(frames, separators=(",", ":"), default=_steps)
-    return game, base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+    text = msgspec.json.encode(frames, enc_hook=_steps)
+    return base64.b64encode(gzip.compress(text, 6, mtime=0)).decode()
 
 
-def _remark(remark: Json, *texts: str) -> Json:
-    kept = {key: remark.get(key) for key in ("seat", "move", "kind")}
-    return kept | {key: without_folders(remark.get(key, "")) for key in texts}
+def _remark(remark: msgspec.Struct, *texts: str) -> Json:
+    return msgspec.structs.asdict(remark) | {t: without_folders(getattr(remark, t)) for t in texts}
 
 
 def _steps(track: NDArray[Any]) -> Json:

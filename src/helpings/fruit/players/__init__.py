@@ -2,17 +2,12 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined
+from helpings.core.jit import Struct, inlined
+from helpings.fruit.game import GAME
 from helpings.fruit.players import baselines, champion
 from helpings.fruit.sight import SIGHT, catch_up
 
-BUILTINS = {
-    "blind": "keeps the first bowl",
-    "secretary": "looks at 1/e of its bowls, then keeps the first that is as good as all of those",
-    "threshold": "keeps the first bowl that is worth more than 6.5 a piece",
-    "champion": "infers what is left in the serving bowl, and keeps a bowl that beats waiting",
-}
-BLIND, SECRETARY, THRESHOLD, CHAMPION = range(len(BUILTINS))
+BLIND, SECRETARY, THRESHOLD, CHAMPION = range(len(GAME.builtins))
 
 # What a seat keeps between moves: only a cache of its view.
 MIND = np.dtype(
@@ -22,7 +17,7 @@ MIND = np.dtype(
 
 
 @inlined
-def wake(mind: Struct) -> None:
+def forget(mind: Struct) -> None:
     """Ready a mind for a new game."""
     mind.sight.count = 0
     mind.secretary.helping = -1

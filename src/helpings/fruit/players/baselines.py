@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined
+from helpings.core.jit import Struct, inlined
+from helpings.fruit.constants import FRUITS
 from helpings.fruit.rules import place, worth
-from helpings.fruit.shape import FRUITS
 
 SECRETARY = np.dtype([("helping", np.int64), ("bar", np.int64)], align=True)
 

@@ -2,21 +2,17 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, kernel
-from helpings.core.streams import SEATS, STREAM, Keys, address
+from helpings.core.engine import Keys
+from helpings.core.jit import Struct, kernel
+from helpings.core.streams import SEATS, STREAM, address
+from helpings.icecream.game import GAME
 from helpings.icecream.players import baselines, champion
-from helpings.icecream.players.champion.compiling import pasted
 from helpings.icecream.players.champion.mind import MIND as CHAMPION_MIND
 from helpings.icecream.players.champion.network import NETWORKS
 from helpings.icecream.players.champion.trust import JUDGE
 from helpings.icecream.players.champion.weights import FITTED
 
-BUILTINS = {
-    "random": "a random legal spoonful, or a random pass one time in twenty",
-    "greedy": "the legal spoonful with the best mean points, until none fits",
-    "champion": "infers tastes, prices the flavors, and gives way to those who give way",
-}
-RANDOM, GREEDY, CHAMPION = range(len(BUILTINS))
+RANDOM, GREEDY, CHAMPION = range(len(GAME.builtins))
 
 # What a seat keeps between moves. Apart from the stream it is only a cache of the seat's view.
 MIND = np.dtype(
@@ -25,14 +21,14 @@ MIND = np.dtype(
 
 
 @kernel
-def wake(mind: Struct, keys: Keys, deal: int, seat: int) -> None:
+def forget(mind: Struct, keys: Keys, deal: int, seat: int) -> None:
     """Ready a mind for a new game."""
     address(mind.stream, keys[SEATS], deal, seat)
     mind.greedy.blank = 1
     mind.champion.seen = -1
 
 
-@pasted
+@kernel
 def act(builtin: int, table: Struct, mind: Struct) -> int:
     sight = table.sight
     if builtin == RANDOM:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.streams import below, two_below
+from helpings.icecream.constants import CORNERS, LENGTH, PASS, SPOON_XS, SPOON_YS, WIDTH
 from helpings.icecream.rules import cells, fits, random_pass, spoon
-from helpings.icecream.shape import CORNERS, LENGTH, PASS, SPOON_XS, SPOON_YS, WIDTH
 
 # Greedy's cache: each spoonful's size and rank, for the heights that it last saw.
 NOTES = np.dtype(
@@ -17,7 +17,7 @@ NOTES = np.dtype(
     ],
     align=True,
 )
-_PLACES = 512
+_PLACES = 1 << PASS.bit_length()
 _TWELFTHS = np.array([0, 12, 6, 4, 3])
 
 

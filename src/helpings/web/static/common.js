@@ -1,5 +1,5 @@
-// A page's scripts are joined into one module: this, the game's drawing/*.js, then the page's own.
-// The game's scripts define `game`. Text only ever enters the page as text nodes.
+// A page's scripts are joined into one module: the game's CONSTANTS, this, its display/*.js, then the
+// page's own. The game's scripts define `game`. Text only ever enters the page as text nodes.
 
 const INK = "#2a211b"; // on a flavor or a fruit, in either theme
 
@@ -44,17 +44,21 @@ function chip(kind) {
   return html("span", { class: "chip", title: name, style }, letter(kind));
 }
 
-/** The inverse of `reel` in viewer.py. */
+function bytesOf(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+}
+
+/** The inverse of `pack` in viewer.py. */
 async function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const reel = await new Response(stream).json();
-  for (const [name, { steps, width }] of Object.entries(reel)) {
+  const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const frames = await new Response(stream).json();
+  for (const [name, { steps, width }] of Object.entries(frames)) {
     if (!steps) continue;
-    const track = (reel[name] = Int32Array.from(steps));
+    const track = (frames[name] = Int32Array.from(steps));
     for (let i = width; i < track.length; i++) track[i] += track[i - width];
   }
-  return reel;
+  return frames;
 }
 
 document.addEventListener("click", ({ target }) => {

@@ -6,8 +6,8 @@ const LONGEST = 900; // seconds; a game with very many moves plays faster to fit
 class Transport {
   playing = false;
 
-  constructor(room, reel, moved) {
-    Object.assign(this, { room, reel, moved, end: reel.seat.length });
+  constructor(room, frames, moved) {
+    Object.assign(this, { room, frames, moved, end: frames.seat.length });
     this.slider = $(".scrubber input", room);
     this.slider.max = this.end;
     this.slider.oninput = () => this.go(this.slider.valueAsNumber);
@@ -22,7 +22,7 @@ class Transport {
 
   #markFaults() {
     const marks = new Map();
-    for (const { seat, kind, move } of this.reel.faults) {
+    for (const { seat, kind, move } of this.frames.faults) {
       const spot = Math.round((MARKS * move) / this.end);
       if (marks.has(spot)) continue;
       const title = `Move ${move}, seat ${seat}: ${kind}`;
@@ -43,7 +43,7 @@ class Transport {
   }
 
   turn(way) {
-    const { turns } = this.reel;
+    const { turns } = this.frames;
     const start = way > 0 ? turns.find((m) => m > this.move) : turns.findLast((m) => m < this.move);
     this.go(start ?? this.move);
   }

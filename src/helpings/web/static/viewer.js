@@ -3,38 +3,38 @@
 const LOG_LINES = 40;
 const PODIUM = 6;
 
-function watch(screen, reel) {
+function watch(screen, frames) {
   screen.replaceChildren($("#viewer").content.cloneNode(true));
-  return new Viewer($(".room", screen), reel);
+  return new Viewer($(".room", screen), frames);
 }
 
 class Viewer {
   truth = true;
   coach = false;
 
-  constructor(room, reel) {
-    Object.assign(this, { room, reel, pinned: reel.opening.seat });
+  constructor(room, frames) {
+    Object.assign(this, { room, frames, pinned: frames.opening.seat });
     const pick = (seat) => this.set({ pinned: seat === this.pinned ? null : seat });
-    this.faults = Map.groupBy(reel.faults, ({ move }) => move);
+    this.faults = Map.groupBy(frames.faults, ({ move }) => move);
     this.remarks = Map.groupBy(
-      [...reel.logs, ...reel.faults].sort((a, b) => a.move - b.move),
+      [...frames.logs, ...frames.faults].sort((a, b) => a.move - b.move),
       ({ seat }) => seat,
     );
-    this.stage = game.stage($(".stage", room), reel.players, { pick });
-    this.seats = new Seats(room, reel.players, pick);
-    this.transport = new Transport(room, reel, () => this.draw());
-    $(".setting", room).append(`${counted(reel.players.length, "player")} · ${reel.setting}`);
+    this.stage = game.stage($(".stage", room), frames.players, { pick });
+    this.seats = new Seats(room, frames.players, pick);
+    this.transport = new Transport(room, frames, () => this.draw());
+    $(".setting", room).append(`${counted(frames.players.length, "player")} · ${frames.setting}`);
     $(".log", room).hidden = !this.remarks.size;
     $(".truth", room).onclick = () => this.set({ truth: true });
     $(".sight", room).onclick = () => this.set({ truth: false });
     $(".coach", room).onclick = () => this.set({ coach: !this.coach });
     document.onkeydown = (event) => room.isConnected && this.#press(event);
-    this.transport.go(reel.opening.move < 0 ? Infinity : reel.opening.move);
+    this.transport.go(frames.opening.move < 0 ? Infinity : frames.opening.move);
   }
 
   get focus() {
     const { move, end } = this.transport;
-    return this.pinned ?? this.reel.seat[Math.min(move, end - 1)] ?? 0;
+    return this.pinned ?? this.frames.seat[Math.min(move, end - 1)] ?? 0;
   }
 
   set(changes) {
@@ -43,9 +43,9 @@ class Viewer {
   }
 
   #press(event) {
-    const { transport, reel } = this;
-    const size = reel.players.length;
-    const disputed = (move) => reel.differs[move] && [null, reel.seat[move]].includes(this.pinned);
+    const { transport, frames } = this;
+    const size = frames.players.length;
+    const disputed = (move) => frames.differs[move] && [null, frames.seat[move]].includes(this.pinned);
     const action = {
       " ": () => transport.toggle(),
       arrowleft: () => transport.step(-1),
@@ -72,24 +72,24 @@ class Viewer {
   }
 
   draw() {
-    const { room, reel, focus, truth } = this;
+    const { room, frames, focus, truth } = this;
     const { move, end } = this.transport;
-    const mover = reel.seat[move];
+    const mover = frames.seat[move];
     const shown = move < end && (truth || mover === focus);
     const coached = shown && this.coach;
-    const scene = game.scene(reel, { move, focus, truth, shown, coached });
+    const scene = game.scene(frames, { move, focus, truth, shown, coached });
     this.stage.show(scene);
     this.seats.show(scene, focus);
 
     const who = (seat) => [
       html("span", { class: "number" }, seat),
-      html("b", {}, reel.players[seat]),
+      html("b", {}, frames.players[seat]),
       " ",
     ];
     const words = shown ? [...who(mover), ...scene.deed] : [...who(focus), "waits"];
     $(".say", room).replaceChildren(...(move < end ? words : ["The game is over"]));
     const fault = shown && this.faults.get(move)?.[0];
-    const advice = reel.differs[move]
+    const advice = frames.differs[move]
       ? ["★ The champion would ", ...(scene.advice || [])]
       : ["★ The champion would do the same"];
     $(".remark", room).replaceChildren(
@@ -110,7 +110,7 @@ class Viewer {
   #drawLog(now, seat) {
     const said = (this.remarks.get(seat) ?? []).filter(({ move }) => move <= now);
     const lines = $(".log div", this.room);
-    write($(".log h2", this.room), `Log of ${this.reel.players[seat]}`);
+    write($(".log h2", this.room), `Log of ${this.frames.players[seat]}`);
     redraw(lines, `${seat}/${said.length}/${said.at(-1)?.move === now}`, () =>
       said
         .slice(-LOG_LINES)
@@ -130,7 +130,7 @@ class Viewer {
     const list = $(".final", this.room);
     list.hidden = !over;
     if (!over) return;
-    const scores = this.reel.players.map((_, seat) => scene.seat(seat).score);
+    const scores = this.frames.players.map((_, seat) => scene.seat(seat).score);
     const order = range(scores.length).sort((a, b) => scores[b] - scores[a]);
     const listed = order.filter((seat, place) => place < PODIUM || seat === this.pinned);
     list.replaceChildren(
@@ -139,7 +139,7 @@ class Viewer {
           "li",
           { class: seat === this.pinned ? "focus" : "" },
           html("small", {}, `${1 + scores.filter((score) => score > scores[seat]).length}.`),
-          html("span", { class: "name" }, this.reel.players[seat]),
+          html("span", { class: "name" }, this.frames.players[seat]),
           html("small", {}, `seat ${seat}`),
           html("b", {}, scored(scores[seat])),
         ),

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.fruit.constants import FRUITS
 from helpings.fruit.players.champion import clues, market, network, serving, tally, waiting
-from helpings.fruit.shape import FRUITS
 
 _ODDS = market.log_odds(market.prior())
 MODEL = np.zeros(
     1, [("odds", np.float64, _ODDS.shape), ("mix", network.NETWORK), ("patience", network.NETWORK)]
 )
 MODEL["odds"] = _ODDS
-# Written by benchmarks/fruit_champion_fit.py.
+# Written by training/fruit/fit.py.
 MODEL["mix"]["weights"], MODEL["patience"]["weights"] = np.load(
     Path(__file__).with_name("weights.npy")
 )

@@ -5,10 +5,10 @@ Both get the 24 clues of the position. The other 16 are about one fruit, or abou
 
 import math
 
-from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.fruit.constants import FRUITS
 from helpings.fruit.players.champion.market import KINDS
 from helpings.fruit.players.champion.waiting import NORMAL
-from helpings.fruit.shape import FRUITS
 
 
 @inlined

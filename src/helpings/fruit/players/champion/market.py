@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from helpings.core.kernels import Struct, inlined, kernel
-from helpings.fruit.shape import FRUITS
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.fruit.constants import FRUITS
 
 CONCENTRATIONS = np.array([0.3, 1.0, 5.0, 30.0, 1e6])  # the last is as good as equal weights
 KINDS = len(CONCENTRATIONS)

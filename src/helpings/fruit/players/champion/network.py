@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, kernel
+from helpings.core.jit import Struct, kernel
 
 INPUTS, WIDTH = 40, 32
 UNITS = INPUTS + 2 * WIDTH

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, inlined, kernel
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.fruit.constants import FRUITS
 from helpings.fruit.players.champion import market
-from helpings.fruit.shape import FRUITS
 
 SERVING = np.dtype(
     [

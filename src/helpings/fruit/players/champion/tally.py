@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, kernel
+from helpings.core.jit import Struct, kernel
+from helpings.fruit.constants import FRUITS
 from helpings.fruit.rules import place
-from helpings.fruit.shape import FRUITS
 
 TALLY = np.dtype(
     [

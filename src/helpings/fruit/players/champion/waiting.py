@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from helpings.core.kernels import Struct, kernel
+from helpings.core.jit import Struct, kernel
+from helpings.fruit.constants import FRUITS, MAX_DINERS
 from helpings.fruit.rules import worth
-from helpings.fruit.shape import FRUITS, MAX_DINERS
 
 WAITING = np.dtype(
     [

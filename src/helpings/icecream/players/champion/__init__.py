@@ -1,6 +1,7 @@
 """The champion: it prices the flavors, picks cells singly, and gives way to those who do too."""
 
-from helpings.core.kernels import Struct
+from helpings.core.jit import Struct
+from helpings.icecream.constants import PASS
 from helpings.icecream.players.champion import (
     belief,
     network,
@@ -13,7 +14,6 @@ from helpings.icecream.players.champion import (
 )
 from helpings.icecream.players.champion.compiling import pasted
 from helpings.icecream.players.champion.weights import blend
-from helpings.icecream.shape import PASS
 
 
 @pasted

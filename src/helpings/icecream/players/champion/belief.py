@@ -6,10 +6,10 @@ it showed and how cheap it was. So the cells taken and offered sum up the seat's
 
 import math
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.jit import Struct, fast_math
+from helpings.icecream.constants import CELLS, HELPING, LENGTH, TURNS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.weights import W
-from helpings.icecream.shape import CELLS, HELPING, LENGTH, TURNS, WIDTH
 
 _ROUNDS = 6  # of Sinkhorn's scaling
 

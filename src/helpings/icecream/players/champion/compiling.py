@@ -9,7 +9,7 @@ from typing import Any, cast
 import numba
 from numba.extending import intrinsic
 
-from helpings.core.kernels import F
+from helpings.core.jit import F
 
 
 def _keep_small(typing_context: Any) -> tuple[Any, Any]:

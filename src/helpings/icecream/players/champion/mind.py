@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from helpings.icecream.constants import DEPTH, LENGTH, MAX_FLAVORS, TURNS, WIDTH
 from helpings.icecream.players.champion.weights import W
-from helpings.icecream.shape import DEPTH, LENGTH, MAX_FLAVORS, TURNS, WIDTH
 
 # The board is flat and has a wall around it, so that every column has eight neighbours.
 ROW = WIDTH + 2
@@ -18,7 +18,8 @@ FACTS, WIDE = 36, 64  # the network's inputs for each flavor, and the width of i
 # A flavor's table has SLOTS runs of UNITS numbers. These say where each part starts.
 UNITS = 32  # a multiple of the widest vector, or LLVM leaves its loops scalar
 KINDS = 8  # of neighbour, by how it stands to a cell
-SIDE, CORNER, LEVEL, WORTH, STOCK, SLOTS = np.cumsum([0, KINDS, KINDS, DEPTH, 4, 1]).tolist()
+LAYERS = 8  # that the networks tell apart, whatever the depth of the tub
+SIDE, CORNER, LEVEL, WORTH, STOCK, SLOTS = np.cumsum([0, KINDS, KINDS, LAYERS, 4, 1]).tolist()
 
 GROUND = np.dtype(
     [

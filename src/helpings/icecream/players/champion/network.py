@@ -1,14 +1,14 @@
 """The network that turns the outlook into this turn's tables for `terrain`.
 
 Each flavor goes through the same layers, and hears the mean of all flavors between them. So one
-network serves any number of flavors. `benchmarks/icecream_champion_fit.py` trains it.
+network serves any number of flavors. `training/icecream/fit.py` trains it.
 """
 
 from pathlib import Path
 
 import numpy as np
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.jit import Struct, fast_math
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, FACTS, KINDS, SLOTS, UNITS, WIDE
 

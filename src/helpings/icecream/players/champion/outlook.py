@@ -6,11 +6,11 @@ Points are scaled as if there were six flavors.
 
 import math
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.jit import Struct, fast_math
+from helpings.icecream.constants import HELPING, LENGTH, TURNS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, FACTS
 from helpings.icecream.rules import eligible
-from helpings.icecream.shape import HELPING, LENGTH, TURNS, WIDTH
 
 PRICE = 0  # the place of a flavor's price among its facts
 _TASTE, _FONDEST, _REGRET, _KEEN, _NEXT, _KEENEST_NEXT, _EATEN, _LATELY, _PULL, _MINE = range(10)

@@ -1,12 +1,12 @@
 """Whom to pass to: the seat that can best fill a helping from the surface as it lies."""
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.jit import Struct, fast_math
+from helpings.icecream.constants import HELPING, SPOON_XS, SPOON_YS
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import BOARD, COVERED, ORIGIN, ROW
 from helpings.icecream.players.champion.terrain import CORNERS, U
 from helpings.icecream.players.champion.weights import W
 from helpings.icecream.rules import cells, eligible
-from helpings.icecream.shape import HELPING, SPOON_XS, SPOON_YS
 
 
 @fast_math

@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.jit import Struct, fast_math
+from helpings.icecream.constants import CELLS, HELPING
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.weights import W
-from helpings.icecream.shape import CELLS, HELPING
 
 _SOME = 0.05  # keeps the price of a finished flavor finite
 # Not plain numbers, for each of which Numba would compile `_clear` again.

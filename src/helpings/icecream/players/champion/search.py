@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.jit import Struct, fast_math
+from helpings.icecream.constants import SPOON_XS, SPOON_YS
 from helpings.icecream.players.champion import terrain
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, ORIGIN, ROW
@@ -10,7 +11,6 @@ from helpings.icecream.players.champion.outlook import PRICE
 from helpings.icecream.players.champion.terrain import AFTER, EXTRA, U
 from helpings.icecream.players.champion.weights import W
 from helpings.icecream.rules import cells
-from helpings.icecream.shape import SPOON_XS, SPOON_YS
 
 _SHARES = np.array([0, 1, 1 / 2, 1 / 3, 1 / 4], np.float32)  # multiplying is quicker than dividing
 _NO_FIT = np.float32(-1e30)

@@ -9,12 +9,14 @@ import math
 
 import numpy as np
 
-from helpings.core.kernels import Struct, fast_math, inlined
+from helpings.core.jit import Struct, fast_math, inlined
+from helpings.icecream.constants import LENGTH, SPOON_XS, SPOON_YS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import (
     BOARD,
     CORNER,
     COVERED,
+    LAYERS,
     LEVEL,
     ORIGIN,
     ROW,
@@ -24,7 +26,7 @@ from helpings.icecream.players.champion.mind import (
     WALL,
     WORTH,
 )
-from helpings.icecream.shape import LENGTH, SPOON_XS, SPOON_YS, WIDTH
+from helpings.icecream.rules import spoon
 
 CORNERS = (0, 1, ROW, ROW + 1)
 FEW = 4  # added to the cells that show of a flavor, before taking the logarithm
@@ -85,7 +87,8 @@ def worth(ground: Struct, i: int) -> tuple[np.float32, np.float32]:
     """Both worths of the cell on top of a column."""
     height, flavor, after, extra = ground.height[U(i)], ground.top[U(i)], _ZERO, _ZERO
     if 0 < height < WALL:
-        ring, level, tables = around(ground, i), U((LEVEL + height - 1) * UNITS), ground.tables
+        ring, tables = around(ground, i), ground.tables
+        level = U((LEVEL + min(height, LAYERS) - 1) * UNITS)
         for unit in range(UNITS):
             a, b, c, d = places(ground, flavor, level, ring, U(unit))
             best, total, k = max(max(a, b), max(c, d)), a + b + c + d, WORTH * UNITS + unit
@@ -140,13 +143,10 @@ def look(mind: Struct, sight: Struct) -> None:
     for x in range(max(low_x - 3, 0), min(high_x + 3, SPOON_XS)):
         for y in range(max(low_y - 3, 0), min(high_y + 3, SPOON_YS)):
             j = ORIGIN + x * ROW + y
-            level, mask, near, lost = 1, 0, False, _ZERO
+            mask, near, lost = spoon(sight.height, x, y), False, _ZERO
             for corner in range(4):
-                level = max(level, ground.height[U(j + CORNERS[corner])])
-            for corner in range(4):
-                taken = ground.height[U(j + CORNERS[corner])] == level
+                taken = mask >> corner & 1 > 0
                 mind.takes[j, corner] = ground.top[U(j + CORNERS[corner])] if taken else COVERED
-                mask |= taken << corner
                 lost += mind.worth[U(j + CORNERS[corner]), AFTER] if taken else _ZERO
                 near |= (
                     taken

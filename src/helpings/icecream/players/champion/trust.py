@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from helpings.core.kernels import Struct, fast_math
+from helpings.core.jit import Struct, fast_math
+from helpings.icecream.constants import HELPING, LENGTH, PASS, SPOON_XS, SPOON_YS, TURNS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import HABITS, SIGNS
 from helpings.icecream.players.champion.weights import LARGE
 from helpings.icecream.rules import cells, spoon
-from helpings.icecream.shape import HELPING, LENGTH, PASS, SPOON_XS, SPOON_YS, TURNS, WIDTH
 
 _MEMORY = 40  # turns; older ones fade, so that trust can be lost and won back
 

@@ -1,4 +1,4 @@
-"""The fitted weights. `benchmarks/icecream_champion_fit.py` writes them.
+"""The fitted weights. `training/icecream/fit.py` writes them.
 
 Each is a linear function of the circumstances in `TERMS`, or the exponential of one.
 """
@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from helpings.core.kernels import Struct, kernel
+from helpings.core.jit import Struct, kernel
+from helpings.icecream.constants import TURNS
 from helpings.icecream.players.champion.compiling import keep_small
-from helpings.icecream.shape import TURNS
 
 
 class _Places(NamedTuple):

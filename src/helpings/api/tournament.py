@@ -1,0 +1,123 @@
+"""A tournament, from its options to its results."""
+
+import contextlib
+import logging
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from helpings import games
+from helpings.analysis import handouts
+from helpings.analysis.results import Results
+from helpings.core import streams
+from helpings.core.errors import UsageError
+from helpings.players import roster
+from helpings.players.entrant import Entrant
+from helpings.players.find import Player
+from helpings.players.host import Host
+from helpings.sandbox.limits import Limits
+from helpings.tournaments import damage, planner, run, store, workers
+from helpings.tournaments.job import Tournament
+from helpings.tournaments.plan import Plan
+
+_log = logging.getLogger("helpings")
+
+
+def tournament(
+    game: str,
+    players: Sequence[Player] | None = None,
+    *,
+    size: int | Sequence[int] | None = None,
+    deals: int | None = None,
+    seed: int | None = None,
+    tables: str = "mixed",
+    company: Sequence[Player] = (),
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float = Limits.seconds,
+    memory_limit: float = Limits.gigabytes,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+    **options: Any,
+) -> Results:
+    """Play a tournament, or the games of it that the folder `out` lacks.
+
+    `players` defaults to the built-in ones. `options` are lists of the game's own: `flavors`, or
+    `bowl` and `market`. Without `out`, the games are kept for as long as the result is.
+    """
+    chosen, limits = games.load(game), Limits(time_limit, memory_limit)
+    company = roster.as_list(company)
+    seating = planner.choose_seating(tables, bool(company))
+    grid = planner.settings(chosen, chosen.size if size is None else size, options)
+    earlier = None if out is None else _resumable(Path(out), game, seed)
+    if deals is None:
+        deals = earlier.deals if earlier else chosen.deals
+    with Host(chosen, limits) as host:
+        named = list(chosen.builtins) if players is None else roster.as_list(players)
+        ranked, mates, unplayable = roster.entered(host, named, company)
+    for name, reason in unplayable.items():
+        _log.warning("%s is not playable. %s", name, reason)
+    if size is None:
+        grid = planner.settings(chosen, planner.usual_sizes(chosen, seating, len(ranked)), options)
+    new_seed = streams.choose_seed(seed)
+    plan = planner.make(chosen, grid, ranked, mates, seating, deals, new_seed, limits, unplayable)
+    start_workers = workers.choose(ranked + mates, jobs, scheduler)
+
+    folder = Path(tempfile.mkdtemp(prefix="helpings-") if out is None else out).absolute()
+    with contextlib.ExitStack() as stack:
+        if out is None:
+            stack.callback(shutil.rmtree, folder)
+        with store.locked(folder):
+            earlier = _resumable(folder, game, seed)
+            plan, ranked = _continued(plan, ranked, earlier)
+            with start_workers(playing := Tournament(chosen, plan, ranked + mates)) as pool:
+                if earlier and not plan.extends(earlier):
+                    _announce_change(earlier, plan)
+                damage.set_aside(folder)
+                with handouts.kept_true(folder, plan, earlier):
+                    store.adopt(folder, plan, earlier)
+                    run.fill(folder, playing, pool, progress)
+        results = Results(folder)
+        weakref.finalize(results, stack.pop_all().close)
+    return results
+
+
+def _resumable(folder: Path, game: str, seed: int | None) -> Plan | None:
+    earlier = store.earlier_plan(folder)
+    if earlier and earlier.game != game:
+        raise UsageError(f"{folder} holds a tournament of {earlier.title}. Name a new folder.")
+    if earlier and seed not in (None, earlier.seed):
+        raise UsageError(f"{folder} holds games of seed {earlier.seed}. Use that, or a new folder.")
+    return earlier
+
+
+def _continued(
+    plan: Plan, ranked: list[Entrant], earlier: Plan | None
+) -> tuple[Plan, list[Entrant]]:
+    """Keep the folder's seed, and seat the players in the order in which they first joined it.
+
+    A newcomer then changes the fewest tables, and an earlier field gets its old tables back.
+    """
+    before = [*earlier.joined, *(entry.name for entry in earlier.players)] if earlier else []
+    joined = list(dict.fromkeys([*before, *(entrant.name for entrant in ranked)]))
+    order = sorted(range(len(ranked)), key=lambda i: joined.index(ranked[i].name))
+    plan = replace(plan, players=[plan.players[i] for i in order], joined=joined)
+    return replace(plan, seed=(earlier or plan).seed), [ranked[i] for i in order]
+
+
+def _announce_change(earlier: Plan, plan: Plan) -> None:
+    was, now = (
+        f"{len(p.players)} players, {p.deals:,} deals, {p.description}" for p in (earlier, plan)
+    )
+    _log.warning(
+        "%s. Stored games that are not in the plan no longer count, but stay in superseded/.",
+        "Players' code or limits have changed"
+        if was == now
+        else f"The plan was {was}; it is now {now}",
+    )

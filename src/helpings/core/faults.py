@@ -1,0 +1,25 @@
+"""A player's mistake is a result of the game, and stops nothing."""
+
+import msgspec
+
+from helpings.core.errors import storable
+
+LOG_LIMIT = 32_000  # characters kept of what a seat prints in one game
+
+
+class Fault(msgspec.Struct, frozen=True):
+    seat: int
+    kind: str  # illegal, malformed, crash, timeout, died or forfeit
+    message: str
+    move: int  # counted over the whole game, from 0
+    place: str = ""  # the player's own file and line
+    trace: str = ""
+
+
+class Foul(Exception):
+    """Raised in place of a move. The engine records it as a `Fault`."""
+
+    def __init__(self, kind: str, message: str, place: str = "", trace: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message, self.place, self.trace = map(storable, (message, place, trace))

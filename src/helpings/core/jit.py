@@ -1,0 +1,82 @@
+"""The one decorator behind every compiled function."""
+
+import functools
+import hashlib
+import inspect
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from helpings.core.files import cache_folder
+
+# One element of a structured array. Numba passes it as a bare pointer and knows the shapes of
+# its fields, so a call costs no reference counting and an index no stride arithmetic.
+Struct: TypeAlias = Any
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the wait, once, when a kernel is not in the cache."""
+
+    said = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.said and compiling.data["dispatcher"].__module__.startswith("helpings."):
+            self.said = True
+            logging.getLogger("helpings").info(
+                "Compiling the rules and players. This is done once."
+            )
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+@functools.cache
+def _cache_for(game: str) -> Path:
+    """A folder named after all that the kernels of a game's package, or module, can call.
+
+    Numba's own check misses an edit to a callee in another file.
+    """
+    file, digest = Path(inspect.getfile(sys.modules[game])), hashlib.sha256()
+    own = file.parent.rglob("*") if file.stem == "__init__" else [file]
+    for path in sorted({*Path(__file__).parent.glob("*.py"), *own}):
+        if path.suffix in (".py", ".json", ".npy", ".npz"):
+            source = path.read_bytes()
+            if path.parent.name != "core" or b"@kernel" in source:
+                digest.update(source)
+    return cache_folder("kernels") / f"{game}-{digest.hexdigest()[:12]}"
+
+
+def _compile(function: F, **options: Any) -> F:
+    names = function.__module__.split(".")
+    folder = _cache_for(".".join(names[: 1 + (names[0] == "helpings")]))
+    users_own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        jit = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+        return cast(F, jit(function))
+    finally:
+        numba.config.CACHE_DIR = users_own
+
+
+def kernel(function: F) -> F:
+    """Compile on first use and cache on disk. Runs without the GIL."""
+    return _compile(function, no_cfunc_wrapper=True)
+
+
+def inlined(function: F) -> F:
+    """A kernel that is small and hot enough to be copied into each caller."""
+    return _compile(function, no_cfunc_wrapper=True, forceinline=True)
+
+
+def fast_math(function: F) -> F:
+    """A kernel whose floating-point sums may be reordered, and so vectorised."""
+    return _compile(function, no_cfunc_wrapper=True, fastmath=True)

@@ -1,0 +1,59 @@
+"""What `scenes.js` draws. Bowls are counted through both helpings."""
+
+import numpy as np
+
+from helpings.core.engine import Record
+from helpings.core.jit import Struct, kernel
+from helpings.core.seat import Json
+from helpings.fruit import rules
+from helpings.fruit.constants import FRUITS, KEEP, NAMES
+from helpings.fruit.engine import FruitEngine
+
+CONSTANTS: Json = {"NAMES": NAMES}
+
+
+@kernel
+def _position(tables: Struct) -> tuple[int, int, int]:
+    table = tables[0]
+    return table.seat, table.helping * table.size + table.number, rules.left(table)
+
+
+@kernel
+def _worths(tables: Struct, row: int) -> Struct:
+    """[seat, bowl]"""
+    table = tables[row]
+    worths = np.empty((table.size, 2, table.size), np.uint32)
+    for seat, helping, number in np.ndindex(worths.shape):
+        worths[seat, helping, number] = rules.worth(
+            table.bowls[helping, number], table.points[seat]
+        )
+    return worths.reshape(table.size, -1)
+
+
+def frames(engine: FruitEngine, record: Record, coach: int) -> Json:
+    size, tables = engine.size, engine.tables
+    moves = [(*_position(tables), move, engine.advice(0, coach)) for move in engine.walk(record)]
+    seat, bowl, left, actions, advice = np.array(moves, np.int64).reshape(-1, 5).T
+    dished, worths = tables["bowls"][0, :, :size].reshape(-1, FRUITS), _worths(tables, 0)
+    keepers = np.argsort(record.reshape(2, size)).ravel()
+    return {
+        "setting": f"bowls of {dished[0].sum():,}",
+        "points": tables["points"][0, :size].tolist(),
+        "bowls": dished.tolist(),
+        "worths": worths.astype(np.min_scalar_type(worths.max())).tobytes(),  # up to two million
+        "places": [[rules.place(size, helping, i) for i in range(size)] for helping in range(2)],
+        "keepers": keepers.tolist(),
+        "seat": seat,
+        "turns": [*np.unique(bowl, return_index=True)[1].tolist(), len(moves)],
+        "bowl": bowl,
+        "left": left,
+        "keeps": actions == KEEP,
+        "differs": actions != advice,
+    }
+
+
+def figures(engine: FruitEngine, row: int) -> Json:
+    table, seat = engine.tables[row], engine.movers.item(row)
+    bowls = [table["bowls"][s["helping"], s["number"]] for s in engine.observe(row, 0)[0]["seen"]]
+    worths = [rules.worth(bowl, table["points"][seat]) for bowl in bowls]
+    return {"worths": worths, "score": rules.score(table, seat)}

@@ -1,1 +1,0 @@
-"""Finding a player, and running it in a process of its own. Knows no game."""

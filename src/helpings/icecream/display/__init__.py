@@ -1,0 +1,1 @@
+"""How the game is shown: frames and scripts for the viewer, and renders for RL."""

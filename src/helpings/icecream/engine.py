@@ -1,0 +1,228 @@
+"""Games of Ice Cream, move by move or whole."""
+
+import mmap
+from collections.abc import Sequence
+from typing import Self
+
+import msgspec
+import numpy as np
+
+from helpings.core.engine import FORFEIT, NO_ACTION, OUTSIDER, RECORDED, Engine, Record
+from helpings.core.errors import brief
+from helpings.core.faults import Foul
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.core.seat import Floats, Ints, Json, Move
+from helpings.core.streams import REFEREE, address
+from helpings.icecream import ceiling, deal, players, rules
+from helpings.icecream.constants import HELPING, MAX_MOVES, PASS, SPOON_XS, SPOON_YS, TURNS
+
+
+class _Turn(msgspec.Struct):
+    seat: int
+    scoops: list[tuple[int, int]]
+
+
+class IceCreamEngine(Engine):
+    """A record is the game's actions."""
+
+    def __init__(self, spec: Sequence[float], count: int = 1) -> None:
+        super().__init__(spec, count)
+        self.flavors = int(spec[1])
+        self.tables, self._dealt = np.zeros(count, rules.TABLE), np.zeros(1, rules.TABLE)
+        # Most of a mind is the champion's. With `np.zeros`'s huge pages, it would all take memory.
+        pages = mmap.mmap(-1, count * self.size * players.MIND.itemsize, access=mmap.ACCESS_COPY)
+        self.minds = np.frombuffer(pages, players.MIND).reshape(count, self.size)
+        self._split = np.zeros(1, ceiling.SPLIT)
+
+    def _begin(self, rows: Ints) -> None:
+        dealer = self._dealt, self.spec, self.keys, self.deals, self.same_deal
+        _begin(rows, dealer, self.tables, self.minds, self.movers)
+
+    def _advance(self, rows: Ints, advising: bool) -> int:
+        return _advance(rows, self._arrays, self.tables, self.minds, advising)
+
+    def points(self, row: int, seat: int) -> list[int]:
+        return list(self.tables["points"][row, seat, : self.flavors].tolist())
+
+    def observe(self, row: int, told: int) -> tuple[Json, int]:
+        top, height, allowed, eligible, room, turn = _look(self.tables, row)
+        sight = self.tables["sight"]
+        *earlier, took = sight["took"][row, min(told, turn) : turn + 1, : self.flavors].tolist()
+        order = sight["order"][row, told:turn].tolist() if earlier else []
+        return {
+            "top": top,
+            "height": height,
+            "spoons": allowed[:PASS],
+            "room": room,
+            "eligible": eligible.tolist(),
+            "took": took,
+            "turns": [{"seat": s, "took": t} for s, t in zip(order, earlier, strict=True)],
+        }, turn
+
+    def check(self, row: int, move: Move) -> int:
+        action = _action(move)
+        verdict = _judge(self.tables, row, action)
+        if verdict == rules.EMPTY:
+            message = f"The spoon at {tuple(move['scoop'])} is over nothing but empty columns."
+            raise Foul("illegal", f"{message} Scoop where ice cream is left.", "over nothing")
+        if verdict == rules.TOO_MANY:
+            room = self.observe(row, TURNS)[0]["room"]
+            message = (
+                f"The spoon at {tuple(move['scoop'])} would pass the turn's {HELPING} cells: there "
+                f"is room for {room}. Take a smaller spoonful, or pass."
+            )
+            raise Foul("illegal", message, f"past the {HELPING} cells")
+        if verdict == rules.NOT_ELIGIBLE:
+            message = (
+                f"Seat {brief(move['pass'])} may not have the container. Pass to one of those "
+                f"with the fewest helpings: {brief(self.observe(row, TURNS)[0]['eligible'])}."
+            )
+            raise Foul("illegal", message, "pass to a seat that is not eligible")
+        return action
+
+    def spell(self, action: int) -> Move:
+        return {"scoop": [*divmod(action, SPOON_YS)]} if action < PASS else {"pass": action - PASS}
+
+    def _scores(self, rows: Ints, seats: Ints) -> Floats:
+        out = np.zeros((5, *seats.shape))
+        _score(rows, self.tables, self._split, self.copies, seats, out)
+        return out
+
+    @staticmethod
+    def longest_record(size: int) -> int:
+        return MAX_MOVES
+
+    def records(self, rows: Ints) -> tuple[Record, Ints]:
+        lengths = self.moves[rows]
+        return self.tables["moves"][rows, : lengths.max()], lengths
+
+    def outcome(self, row: int) -> Json:
+        table, (final, own, others) = self.tables[row], np.empty((3, self.size))
+        rules.score(table, final, own, others)
+        turns = [{"seat": seat, "scoops": []} for seat in table["sight"]["order"].tolist()]
+        turn = 0
+        for action in self.record(row).tolist():
+            if action < PASS:
+                turns[turn]["scoops"].append(self.spell(action)["scoop"])
+            turn += action >= PASS
+        return {
+            "scores": final.tolist(),
+            "individual": own.astype(int).tolist(),
+            "deal": deal.write(table),
+            "turns": turns[:turn],
+        }
+
+    def read_record(self, replay: Json) -> Record:
+        turns, actions = msgspec.convert(replay.get("turns"), list[_Turn]), []
+        for turn, after in zip(turns, turns[1:] + turns[-1:], strict=True):
+            actions += [_action({"scoop": scoop}) for scoop in turn.scoops]
+            actions.append(_action({"pass": after.seat}))
+        return np.array(actions, np.int16)
+
+    @classmethod
+    def _read_deal(cls, given: object) -> Self:
+        table = deal.read(given)
+        engine = cls([table["sight"]["size"], table["sight"]["flavors"]])
+        engine._dealt[0] = table
+        return engine
+
+
+def _action(move: Move) -> int:
+    match move:
+        case {"scoop": [x, y]} if type(x) is type(y) is int and "pass" not in move:
+            if not (0 <= x < SPOON_XS and 0 <= y < SPOON_YS):
+                raise Foul(
+                    "illegal",
+                    f"The spoon at {brief((x, y))} is outside the container. "
+                    f"Keep x from 0 to {SPOON_XS - 1} and y from 0 to {SPOON_YS - 1}.",
+                    "outside the container",
+                )
+            return int(x * SPOON_YS + y)
+        case {"pass": to} if type(to) is int and "scoop" not in move:
+            return PASS + (to if 0 <= to < TURNS else TURNS)
+    expected = '{"scoop": [x, y]} or {"pass": seat}, with whole numbers'
+    raise Foul("malformed", f"Expected {expected}, not {brief(move)}.")
+
+
+# Kernels that Python calls take `tables` and a row: handing Numba a bare record costs microseconds.
+@kernel
+def _begin(rows: Struct, dealer: Struct, tables: Struct, minds: Struct, movers: Struct) -> None:
+    dealt, spec, keys, deals, same_deal = dealer
+    for row in rows:
+        table = tables[row]
+        if not same_deal[row]:
+            deal.draw(dealt[0], spec, keys[row], deals[row])
+        deal.copy(table, dealt[0])
+        rules.begin(table)
+        movers[row] = table.sight.seat
+        address(table.chance, keys[row, REFEREE], deals[row], 0)
+        for seat in range(table.sight.size):
+            players.forget(minds[row, seat], keys[row], deals[row], seat)
+
+
+@kernel
+def _advance(rows: Struct, games: Struct, tables: Struct, minds: Struct, advising: bool) -> int:
+    lineups, scripts, actions, movers, moves = games
+    refused = 0
+    for row in rows:
+        table, sight, action = tables[row], tables[row].sight, actions[row]
+        while sight.seat >= 0:
+            builtin = int(np.int64(lineups[row, sight.seat]))
+            if action == NO_ACTION and builtin == RECORDED:
+                action = scripts[row, table.played]
+            elif action == NO_ACTION and builtin != OUTSIDER:
+                action = players.act(builtin, table, minds[row, sight.seat])
+            if advising:
+                break
+            if action == FORFEIT:
+                rules.forfeit(table)
+            elif action >= 0 and rules.judge(sight, action) == rules.LEGAL:
+                rules.play(table, action)
+            else:
+                break
+            action = NO_ACTION
+        actions[row] = action if sight.seat >= 0 else NO_ACTION
+        movers[row], moves[row] = sight.seat, table.played
+        refused += actions[row] != NO_ACTION
+    return refused
+
+
+@kernel
+def _judge(tables: Struct, row: int, action: int) -> int:
+    return rules.judge(tables[row].sight, action)
+
+
+@inlined
+def legal(sight: Struct, out: Struct) -> None:
+    """For each action, 0 if it is not legal. Otherwise 1 for a pass, or the spoon's corners."""
+    for x in range(SPOON_XS):
+        for y in range(SPOON_YS):
+            mask = rules.spoon(sight.height, x, y)
+            out[x * SPOON_YS + y] = mask * rules.fits(mask, sight.room)
+    for seat in range(sight.size):
+        out[PASS + seat] = rules.eligible(sight, seat)
+
+
+@kernel
+def _look(tables: Struct, row: int) -> tuple[Struct, ...]:
+    sight = tables[row].sight
+    allowed = np.empty(PASS + sight.size, np.int8)
+    legal(sight, allowed)
+    eligible = np.flatnonzero(allowed[PASS:])
+    return sight.top.copy(), sight.height.copy(), allowed, eligible, sight.room, sight.turn
+
+
+@kernel
+def _score(
+    rows: Struct, tables: Struct, splits: Struct, copies: Struct, seats: Struct, out: Struct
+) -> None:
+    final, own, others = np.empty(TURNS), np.empty(TURNS), np.empty(TURNS)
+    for row in rows:
+        table = tables[row]
+        rules.score(table, final, own, others)
+        ceiling.solve(table, splits[0], copies[row])
+        for i in range(seats.shape[1]):
+            seat = seats[row, i]
+            out[0, row, i], out[3, row, i], out[4, row, i] = final[seat], own[seat], others[seat]
+            out[1, row, i] = ceiling.blind(table.sight.size, table.sight.flavors)
+            out[2, row, i] = splits[0].ceilings[seat]

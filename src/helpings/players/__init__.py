@@ -1,0 +1,1 @@
+"""Finding players, with one class for each kind, and seating them."""

@@ -1,0 +1,80 @@
+"""A player in any language: cmd:COMMAND."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+from typing import Self
+
+from helpings.core.errors import UsageError
+from helpings.core.game import Game
+from helpings.players import sources
+from helpings.players.host import Host
+from helpings.players.hosted import HostedPlayer
+from helpings.sandbox.limits import Limits
+from helpings.sandbox.program import Program, installation, python_libraries
+
+_OWN = "{own}/"  # marks the words that name the player's own files
+_SCRIPT = re.compile(r"[^\s=-][^\s=]*\.(py|m?js|cjs|ts|rb|pl|sh|lua|jl|R|jar)")
+
+
+class CommandPlayer(HostedPlayer):
+    @classmethod
+    def find(cls, command: str, rivals: Collection[Path]) -> Self:
+        """Its own code is whatever files and folders its words name, the interpreter aside."""
+        words = split_command(command)
+        if not words or not (program := shutil.which(words[0])):
+            raise UsageError(f"Cannot run cmd:{command}: there is no such program.")
+        own = {}
+        for i, word in enumerate(words):
+            if (os.path.isfile(word) or os.path.isdir(word)) and (i or "/" in word):
+                words[i] = os.path.abspath(word)
+                if not _is_installed(word):
+                    own[i] = Path(words[i])
+            elif i and _SCRIPT.fullmatch(word):
+                raise UsageError(f"Cannot run cmd:{command}: there is no file {word!r}.")
+        folder = Path(os.path.commonpath([path.parent for path in own.values()] or [Path()]))
+        files, entry = sources.Files(), list(words)
+        for i, path in own.items():
+            if path.is_dir():
+                base, found = path.relative_to(folder), sources.whole_folder(path)
+            else:
+                base, found = path.parent.relative_to(folder), sources.with_siblings(path, rivals)
+            files |= {(base / name).as_posix(): content for name, content in found.items()}
+            entry[i] = _OWN + path.relative_to(folder).as_posix()
+        # With no files of its own, the installed program is the player.
+        version = sources.digest(files or {"program": Path(program).read_bytes()}, entry)
+        name = Path(words[min(own, default=0)]).stem
+        return cls(name, f"cmd:{shlex.join(words)}", version, files=files, entry=entry)
+
+    def load(self, host: Host) -> None:
+        """The protocol has no way to ask a command whether it would start."""
+
+    def program(self, game: Game, limits: Limits, code: Path) -> Program:
+        words = [word.replace(_OWN, f"{code / self.home}{os.sep}", 1) for word in self.entry]
+        words[0] = shutil.which(words[0]) or words[0]
+        programs = [words[0], *filter(os.path.isfile, words[1:])]
+        for content in self.files.values():
+            if content.startswith(b"#!"):  # a script's interpreter is part of its runtime
+                first_line = content.splitlines()[0][2:].decode(errors="replace")
+                programs += filter(None, map(shutil.which, first_line.split()))
+        readable = python_libraries() + [f for word in programs for f in installation(Path(word))]
+        return Program(words, str(code / self.home), readable, limits.memory, may_fork=True)
+
+
+def split_command(command: str) -> list[str]:
+    try:
+        return shlex.split(command if os.name == "posix" else command.replace("\\", "/"))
+    except ValueError as error:
+        raise UsageError(f"Cannot read the command {command!r}: {error}.") from None
+
+
+def _is_installed(word: str) -> bool:
+    """Whether a path names an interpreter, such as /usr/bin/perl or .venv/bin/python."""
+    folder = Path(word).parent
+    elsewhere = folder.is_absolute() or (folder.parent / "pyvenv.cfg").exists()
+    return (
+        folder.name in ("bin", "Scripts") and elsewhere and not _SCRIPT.fullmatch(Path(word).name)
+    )

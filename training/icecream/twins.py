@@ -1,0 +1,224 @@
+"""Twin games, from which the Ice Cream champion learns what a surface is worth.
+
+Twins have the same family and the same order of play, but different shuffles. Their scores differ
+only through their surfaces. So the network learns differences, and never has to predict the far
+larger part of a score that is due to the family's tastes.
+"""
+
+import math
+
+import numba
+import numpy as np
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from helpings.icecream import rules
+from helpings.icecream.constants import LENGTH, MAX_FLAVORS, TURNS, WIDTH
+from helpings.icecream.players.champion import terrain
+from helpings.icecream.players.champion.mind import (
+    BOARD,
+    COVERED,
+    FACTS,
+    GROUND,
+    LEVEL,
+    ORIGIN,
+    ROW,
+    STOCK,
+    UNITS,
+    WALL,
+    WORTH,
+)
+from helpings.icecream.players.champion.outlook import PRICE
+from helpings.icecream.players.champion.terrain import U
+from training.icecream import arena
+
+BEFORE, AFTER = range(2)  # the champion's helping
+
+# One helping of the champion's in both twins. Points and cells are the first's less the other's.
+LESSON = np.dtype(
+    [
+        ("flavors", np.int64),
+        ("turn", np.int64),
+        ("facts", np.float32, (MAX_FLAVORS, FACTS)),  # the twins' mean
+        ("clash", np.float32, (MAX_FLAVORS + 1, MAX_FLAVORS + 1)),
+        ("height", np.uint8, (2, 2, BOARD)),  # [when, twin]
+        ("top", np.uint8, (2, 2, BOARD)),
+        ("left", np.float32, (2, MAX_FLAVORS)),  # [when]
+        ("own", np.float32),  # points from this helping
+        ("others", np.float32),  # and from those before its next, as the score weighs them
+        ("target", np.float32),  # all points to come after this helping
+        ("noise", np.float32),  # the usual error at this table
+    ],
+    align=True,
+)
+
+
+@numba.njit
+def _note(lesson, when, twin, sight):
+    for i in range(BOARD):
+        lesson.height[when, twin, i], lesson.top[when, twin, i] = WALL, COVERED
+    for x in range(LENGTH):
+        for y in range(WIDTH):
+            lesson.height[when, twin, ORIGIN + x * ROW + y] = sight.height[x, y]
+            if sight.height[x, y]:
+                lesson.top[when, twin, ORIGIN + x * ROW + y] = sight.top[x, y]
+    for seat in range(sight.size):
+        for flavor in range(sight.flavors):
+            lesson.left[when, flavor] += (2 * twin - 1) * sight.bowls[seat, flavor]
+
+
+@numba.njit
+def _play(tables, minds, seats, brain, leaders, lessons):
+    count, passes, flavors = 0, [0, 0], tables[0].sight.flavors
+    while tables[0].sight.seat >= 0:
+        seat, turn = tables[0].sight.seat, tables[0].sight.turn
+        mine = seats[seat].kind == arena.CHAMPION
+        count += mine
+        lesson = lessons[count - 1]  # helpings before the champion's first go to the spare last one
+        for twin in range(2):
+            table, mind, points = tables[twin], minds[twin], 0.0
+            if mine:
+                _note(lesson, BEFORE, twin, table.sight)
+            passes[twin] = arena.serve(table, mind, seats[seat], brain, False)
+            for flavor in range(flavors):
+                points += table.sight.took[turn, flavor] * table.points[seat, flavor] * 6 / flavors
+            if mine:
+                _note(lesson, AFTER, twin, table.sight)
+                lesson.flavors, lesson.turn = flavors, turn
+                lesson.own += (1 - 2 * twin) * points
+                for i, j in np.ndindex(flavors, FACTS):
+                    lesson.facts[i, j] += mind.facts[i, j] / 2
+                for i, j in np.ndindex(COVERED + 1, COVERED + 1):
+                    lesson.clash[i, j] += mind.ground.clash[i, j] / 2
+            else:
+                lesson.others += (1 - 2 * twin) * points / (len(seats) - 1)
+        for twin in range(2):
+            rules.attempt(tables[twin], passes[leaders[turn]])
+    return count
+
+
+def play(position, brain, rng):
+    """The lessons of one pair of games. At each pass, one twin chooses for both."""
+    tables, lessons = np.repeat(position.tables, 2), np.zeros(TURNS + 1, LESSON)
+    rng.shuffle(tables[1]["container"])
+    rules.begin(tables[1])
+    leaders = rng.integers(2, size=TURNS)
+    return lessons[: _play(tables, arena.new_minds(2), position.seats, brain, leaders, lessons)]
+
+
+@intrinsic
+def _on_the_stack(typing_context):
+    """Room for 8 × UNITS floats. LLVM vectorises a loop only if it knows that nothing overlaps."""
+
+    def allocate(context, builder, signature, arguments):
+        return cgutils.alloca_once(builder, context.get_value_type(numba.float32), 8 * UNITS)
+
+    return numba.types.CPointer(numba.float32)(), allocate
+
+
+@numba.njit(fastmath=True, error_model="numpy")
+def _cell_slopes(ground, slopes, i, which, error):
+    """Add to `slopes` the derivative of `terrain.worth`, times the error."""
+    own = numba.carray(_on_the_stack(), (8, UNITS))
+    flavor, ring = ground.top[U(i)], terrain.around(ground, i)
+    level, out = U((LEVEL + ground.height[U(i)] - 1) * UNITS), U((WORTH + 2 * which) * UNITS)
+    for j in range(UNITS):
+        a, b, c, d = terrain.places(ground, flavor, level, ring, U(j))
+        best = max(max(a, b), max(c, d))
+        own[0, j], own[2, j] = error * best, error * (a + b + c + d)
+        if_best = error * ground.tables[flavor, out + U(j)]
+        if_best /= (
+            np.float32(1e-9)
+            + _flag(a == best)
+            + _flag(b == best)
+            + _flag(c == best)
+            + _flag(d == best)
+        )
+        always = error * ground.tables[flavor, out + U(UNITS + j)]
+        own[1, j] = _flag(a > 0) * (always + if_best * _flag(a == best))
+        own[3, j] = _flag(b > 0) * (always + if_best * _flag(b == best))
+        own[5, j] = _flag(c > 0) * (always + if_best * _flag(c == best))
+        own[7, j] = _flag(d > 0) * (always + if_best * _flag(d == best))
+    for j in range(UNITS):
+        slopes.tables[flavor, out + U(j)] += own[0, j]
+        slopes.tables[flavor, out + U(UNITS + j)] += own[2, j]
+    for j in range(UNITS):
+        slopes.tables[flavor, level + U(j)] += own[1, j] + own[3, j] + own[5, j] + own[7, j]
+    for k in range(8):
+        other, start, clash = ring[k]
+        # A corner lies under one place of the spoon, and a side under two.
+        first, second, share = U(k | 1), U((k - 1) & 7 | 1), np.float32(1 - (k & 1))
+        for j in range(UNITS):
+            own[0, j] = own[first, j] + share * own[second, j]
+        for j in range(UNITS):
+            slopes.tables[other, start + U(j)] += own[0, j]
+        for j in range(UNITS):
+            slopes.clashing[start + U(j)] += clash * own[0, j]
+
+
+@numba.njit(inline="always")
+def _flag(truth):
+    return np.float32(1) if truth else np.float32(0)
+
+
+@numba.njit(fastmath=True, error_model="numpy")
+def _difference(lesson, when, ground, slopes, which, error):
+    """Both worths of the first twin less the other. Given an error, adds to `slopes` instead."""
+    after = extra = 0.0
+    flavors, showing = lesson.flavors, np.zeros(COVERED + 1)
+    for twin in range(2):
+        sign, showing[:] = 1 - 2 * twin, 0
+        for i in range(BOARD):
+            ground.height[i], ground.top[i] = (
+                lesson.height[when, twin, i],
+                lesson.top[when, twin, i],
+            )
+        for i in range(BOARD):
+            if 0 < ground.height[i] < WALL:
+                showing[ground.top[i]] += 1
+                if error:
+                    _cell_slopes(ground, slopes, i, which, np.float32(sign * error))
+                else:
+                    worth = terrain.worth(ground, i)
+                    after, extra = after + sign * worth[0], extra + sign * worth[1]
+        for flavor in range(flavors):
+            price, left = float(lesson.facts[flavor, PRICE]), sign * lesson.left[when, flavor] / 2
+            shown = showing[flavor] + showing[COVERED] / flavors
+            after += sign * terrain.stock(ground, flavor, terrain.AFTER, price, left, shown)
+            extra += sign * terrain.stock(ground, flavor, terrain.EXTRA, price, left, shown)
+            for k, term in enumerate(
+                (left, price * left, shown, 10 * math.log(shown + terrain.FEW))
+            ):
+                slopes.tables[flavor, STOCK * UNITS + 4 * which + k] += sign * error * term
+    return after, extra
+
+
+@numba.njit(fastmath=True, error_model="numpy")
+def study(lessons, tables, clashing, learning):
+    """Each lesson's worths before and after its helping.
+
+    When `learning`, `tables` and `clashing` are overwritten with the slopes of a Huber loss.
+    """
+    out, grounds = np.empty((len(lessons), 2)), np.zeros(2, GROUND)
+    ground, slopes = grounds[0], grounds[1]
+    ground.clashing[:] = clashing
+    for i, lesson in enumerate(lessons):
+        for flavor in range(COVERED + 1):
+            for j in range(tables.shape[2]):
+                ground.tables[flavor, j], slopes.tables[flavor, j] = tables[i, flavor, j], 0
+            for other in range(COVERED + 1):
+                ground.clash[flavor, other] = lesson.clash[flavor, other]
+        before, extra = _difference(lesson, BEFORE, ground, slopes, 0, 0.0)
+        after = _difference(lesson, AFTER, ground, slopes, 0, 0.0)[0]
+        out[i] = before + extra, after
+        if learning:
+            errors = after - lesson.target, before + extra - lesson.own - after
+            for which, when in enumerate((AFTER, BEFORE)):
+                error = min(max(errors[which] / lesson.noise, -2.5), 2.5)
+                _difference(lesson, when, ground, slopes, which, error)
+            for flavor in range(COVERED + 1):
+                for j in range(tables.shape[2]):
+                    tables[i, flavor, j] = slopes.tables[flavor, j]
+    if learning:
+        clashing[:] = slopes.clashing
+    return out

@@ -1,0 +1,100 @@
+"""Fit the Ice Cream champion's weights by an evolution strategy.
+
+One deal is played twice, with the weights nudged one way and the other, and they step towards the
+better game.
+"""
+
+import numpy as np
+from scipy.optimize import linprog
+
+from helpings.icecream.constants import CELLS, TURNS
+from helpings.icecream.players.champion.weights import ENDING, LARGE, TERMS, W
+from training.icecream import arena
+
+SIZES = (2, 3, 4, 4, 8, 8, 12, 12, 40)
+FLAVORS = (3, 4, 6, 6, 12, 12)
+
+# How far each weight is nudged. A star lets it vary with the flavors and the size as well.
+NUDGES = {
+    "base": """choosy* .15 heeded* .12 handy* .2 forget .6 telling* .3 settle .5 stray* .4
+        steady .5 heat* .25 glut* .6 giving* .05 haste* .2 follow* .6 soon .7 wanted* .4 again .04
+        rival_first .04""",
+    "opening": """choosy .3 heeded .4 handy .5 telling .5 stray .8 heat .5 glut 1 giving .25
+        haste .4 follow .8 wanted .6 again .15""",
+    # Here a star is for the last turns and the last round.
+    "ending": "heat* .4 glut 1 giving* .1 haste* .3 follow* .7 wanted* .6 again* .1",
+    "doubt": "haste* .15 follow* .6 soon .8 wanted* .6 rival_first* .7",
+    "doubt_pair": "heat .4 haste .15 follow .6 soon .8 wanted .6 rival_first .7",
+}
+# The term fitted, its deals, the pairs of games on each deal, and the step.
+STAGES = {
+    "trusting": (("base", 7000, 1, 3.0), ("opening", 1500, 2, 4.0), ("ending", 1200, 5, 5.0)),
+    "doubting": (("doubt", 6000, 1, 1.0), ("doubt_pair", 1500, 1, 2.0)),
+}
+
+
+def regrets(points):
+    """What the best split of the tub loses for each cell that a seat takes of a flavor."""
+    size, flavors = points.shape
+    sums = np.r_[np.kron(np.eye(size), np.ones(flavors)), np.kron(np.ones(size), np.eye(flavors))]
+    cells = [CELLS / size] * size + [CELLS / flavors] * flavors
+    duals = -linprog(-points.ravel(), A_eq=sums, b_eq=cells).eqlin.marginals
+    return duals[:size, None] + duals[size:] - points
+
+
+def trial(term, brain, size, flavors, rng):
+    """A function from weights to their share on one new deal, up to a constant.
+
+    The opening and the ending are played alone, which is quicker and less noisy.
+    """
+    seats = arena.among_strangers(size, flavors, rng) if "doubt" in term else arena.copies(size)
+    brain = brain._replace(judge=arena.DOUBTING if "doubt" in term else arena.TRUSTING)
+    start = arena.Position(arena.SEED, flavors, int(rng.integers(2**31)), seats, of_one_mind=True)
+    span = max(start.span, start.blind / 8)  # some deals leave next to nothing to gain
+    if term == "ending":
+        start = start.play(brain, TURNS - ENDING + 4)
+    if term != "opening":
+        return lambda nudged: start.play(brain._replace(weights=nudged)).gain() / span
+    regret = regrets(start.tables[0]["points"][:size, :flavors].astype(float))
+
+    def share(nudged):
+        sight = start.play(brain._replace(weights=nudged), 40).tables[0]["sight"]
+        return -(sight["bowls"][:size, :flavors] * regret).sum() / size / span
+
+    return share
+
+
+def evolve(brain, term, deals, pairs, step, rng):
+    """The brain's weights, with one term of them fitted."""
+    column, words = TERMS.index(term), NUDGES[term].split()
+    after = slice(column + 1, column + 3)
+    nudges, starred = np.zeros(brain.weights.shape), np.zeros(len(W))
+    for name, nudge in zip(words[::2], words[1::2], strict=True):
+        weight = getattr(W, name.rstrip("*"))
+        nudges[weight, column], starred[weight] = float(nudge), name.endswith("*")
+    if term == "ending":
+        nudges[:, after] = (nudges[:, column] * starred)[:, None]
+    middle = np.array([np.log(np.divide(values, 6)).mean() for values in (FLAVORS, SIZES)])
+
+    fitted, visited = brain.weights, []
+    for number in range(deals):
+        size, flavors = 2 if term == "doubt_pair" else rng.choice(SIZES), rng.choice(FLAVORS)
+        share = trial(term, brain._replace(weights=fitted), size, flavors, rng)
+        for _ in range(pairs):
+            nudge = nudges * rng.choice([-1, 1], fitted.shape)
+            lead = np.clip((share(fitted + nudge) - share(fitted - nudge)) / 2, -0.04, 0.04)
+            move = step * (1 - 0.7 * number / deals) * lead * nudge
+            if term in ("base", "doubt"):
+                table = np.log([flavors / 6, min(size, LARGE) / 6]) - middle
+                move[:, after] = np.outer(move[:, column] * starred, table)
+                move[:, column] -= move[:, after] @ middle
+            fitted = fitted + move
+        visited.append(fitted)
+    return np.mean(visited[deals // 2 :], axis=0).round(3)
+
+
+def fit(brain, part, effort, rng):
+    for term, deals, pairs, step in STAGES[part]:
+        print(f"Fitting the {term} terms.", flush=True)
+        brain = brain._replace(weights=evolve(brain, term, round(effort * deals), pairs, step, rng))
+    return brain.weights
