@@ -14,7 +14,16 @@ from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.seat import Floats, Ints, Json, Move
 from helpings.core.streams import REFEREE, address
 from helpings.icecream import ceiling, deal, players, rules
-from helpings.icecream.constants import HELPING, MAX_MOVES, PASS, SPOON_XS, SPOON_YS, TURNS
+from helpings.icecream.constants import (
+    COLUMNS,
+    HELPING,
+    MAX_MOVES,
+    PASS,
+    SPOON_XS,
+    SPOON_YS,
+    TURNS,
+    WIDTH,
+)
 
 
 class _Turn(msgspec.Struct):
@@ -193,12 +202,15 @@ def _judge(tables: Struct, row: int, action: int) -> int:
 
 
 @inlined
-def legal(sight: Struct, out: Struct) -> None:
+def legal(sight: Struct, spare: Struct, out: Struct) -> None:
     """For each action, 0 if it is not legal. Otherwise 1 for a pass, or the spoon's corners."""
+    room = np.int8(sight.room)
+    for column in range(COLUMNS - WIDTH - 1):  # as one long row, which can be vectorised
+        mask = np.int8(rules.spoon(sight.height, 0, column))
+        spare[column] = mask * rules.fits(int(mask), int(room))
     for x in range(SPOON_XS):
         for y in range(SPOON_YS):
-            mask = rules.spoon(sight.height, x, y)
-            out[x * SPOON_YS + y] = mask * rules.fits(mask, sight.room)
+            out[x * SPOON_YS + y] = spare[x * WIDTH + y]
     for seat in range(sight.size):
         out[PASS + seat] = rules.eligible(sight, seat)
 
@@ -207,7 +219,7 @@ def legal(sight: Struct, out: Struct) -> None:
 def _look(tables: Struct, row: int) -> tuple[Struct, ...]:
     sight = tables[row].sight
     allowed = np.empty(PASS + sight.size, np.int8)
-    legal(sight, allowed)
+    legal(sight, np.empty(COLUMNS, np.int8), allowed)
     eligible = np.flatnonzero(allowed[PASS:])
     return sight.top.copy(), sight.height.copy(), allowed, eligible, sight.room, sight.turn
 

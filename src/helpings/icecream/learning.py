@@ -10,7 +10,7 @@ from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.learning import LearningEngine
 from helpings.core.seat import Floats, Ints
 from helpings.icecream import encoding, rules
-from helpings.icecream.constants import LENGTH, MAX_FLAVORS, PASS, TURNS, WIDTH
+from helpings.icecream.constants import COLUMNS, LENGTH, MAX_FLAVORS, PASS, TURNS, WIDTH
 from helpings.icecream.display import render
 from helpings.icecream.engine import IceCreamEngine, legal
 
@@ -63,13 +63,13 @@ def _glimpse(sight: Struct, glimpse: Struct) -> None:
 def _observe(
     rows: Struct, tables: Struct, glimpses: Struct, seats: Struct, out: Struct, masks: Struct
 ) -> None:
-    allowed = np.empty(PASS + TURNS, np.int8)
+    spare, allowed = np.empty(COLUMNS, np.int8), np.empty(PASS + TURNS, np.int8)
     for row in rows:
         table, seat, mask = tables[row], seats[row], masks[row]
         sight = table.sight
         size, points = sight.size, table.points[seat, : sight.flavors]
         if seat == sight.seat:
-            legal(sight, allowed)
+            legal(sight, spare, allowed)
             for action in range(PASS):
                 mask[action] = allowed[action] > 0
             for step in range(size):

@@ -17,7 +17,7 @@ from helpings.tournaments.plan import Plan
 from helpings.tournaments.schedule import Lineups
 
 # Built-ins play several games at a call, but few enough to stay in the processor's cache.
-_MOST_ROWS, _MOST_SEATS, _CALL_SECONDS = 256, 4096, 0.004
+_MOST_ROWS, _MOST_SEATS, _CALL_SECONDS = 128, 4096, 0.004
 _NOTHING = Notes()
 
 
