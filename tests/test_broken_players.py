@@ -76,6 +76,7 @@ def test_a_broken_player_costs_only_itself(case, tmp_path):
 @pytest.mark.parametrize("case", ["spins", "sleeps", "exits at once", "floods"])
 def test_without_linux_the_limits_still_hold(case, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(launch, "Launcher", launch.PlainLauncher)
+    monkeypatch.setattr(launch, "CAN_WAIT_ON_PIPES", False)  # as on Windows
     monkeypatch.setattr(launch, "unenforced", lambda: ["files", "sockets"])
     expect(tmp_path / "broken.py", *CASES[case])
     assert "Not enforced on this system: players can reach files, sockets." in caplog.messages

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 import helpings
-from helpings.icecream import Pass, Scoop
+from helpings.icecream import Pass, Scoop, starter
 
 TRACE = json.loads((FIXTURES / "course-icecream.json").read_text())
 DEAL = TRACE["deal"]
@@ -54,6 +54,33 @@ def test_each_spoonful_takes_what_it_took_in_the_courses_simulator():
     assert last.left.sum() == last.height.sum() and (last.top[last.height == 0] == -1).all()
     assert [turn.seat for turn in last.history] == [turn["seat"] for turn in TRACE["turns"][:-1]]
     assert last.helpings.tolist() == [60, 60]
+
+
+@given(seed=st.integers(0, 99), values=st.lists(st.floats(-9, 9), min_size=12, max_size=12))
+def test_the_arrays_say_what_the_spoonfuls_do(seed, values):
+    rng = np.random.default_rng(seed)
+
+    def dig(_, view):
+        spoonfuls = view.scoops()[: rng.integers(1, 40)]  # in one corner, down to the bottom
+        return spoonfuls[-1] if spoonfuls else Pass(view.eligible()[0])
+
+    _, views = scripted([dig] * 400, seed=seed)
+    for view in views[seed % 23 : 400 : 23]:
+        cells, worth = np.zeros((2, 23, 14))
+        for spoonful in view.scoops():
+            cells[spoonful] = len(spoonful.cells)
+            worth[spoonful] = sum(values[flavor] for flavor in view.flavors(spoonful))
+        assert (view.cells == cells).all() and view.worth(values) == pytest.approx(worth)
+        assert (view.worth(np.full(12, 100, np.int8)) == 100 * cells).all()
+        assert (view.worth([True] * 12) == cells).all()
+    assert not views[399].height.all()
+    with pytest.raises(ValueError, match="each of the 12 flavors"):
+        views[0].worth(values[1:])
+
+
+def test_the_starter_plays_the_best_mean():
+    result = helpings.play("icecream", [starter.Player], seed=1)
+    assert result.replay["turns"] == helpings.play("icecream", ["greedy"], seed=1).replay["turns"]
 
 
 def test_a_spoon_takes_from_one_level_only():

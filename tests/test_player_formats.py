@@ -132,7 +132,8 @@ def test_java_statics_are_fresh_in_a_jvm_that_is_kept(tmp_path):
     results = helpings.tournament("fruit", [team], company=["blind"], size=2, deals=3, jobs=1)
     said = [e["text"].splitlines() for game in range(6) for e in results.replay(game)["logs"]]
     assert {lines[0][:6] for lines in said} == {"init 1"} and len(said) == 6
-    assert len({lines[-1] for lines in said}) == 1
+    first, second = ({lines[-1] for lines in said[seat::2]} for seat in range(2))
+    assert len(first) == len(second) == 1 and first != second  # no JVM meets a deal twice
 
 
 @needs_java

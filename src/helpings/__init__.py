@@ -28,8 +28,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"helpings.{_HOMES[name]}"), name)
     if name in ("fruit", "icecream", "rl"):
         return import_module(f"helpings.{name}")
-    raise AttributeError(f"module 'helpings' has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'helpings' has no attribute {name!r}")
+    found = globals()[name] = getattr(import_module(f"helpings.{_HOMES[name]}"), name)
+    return found

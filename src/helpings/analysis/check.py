@@ -15,6 +15,7 @@ from helpings.players import roster
 from helpings.players.entrant import Entrant
 from helpings.players.find import Player, find
 from helpings.players.host import Host
+from helpings.sandbox import replays
 from helpings.sandbox.limits import Limits
 
 
@@ -35,6 +36,8 @@ def run_trials(game: Game, player: Player, limits: Limits, seed: int) -> Iterato
         for number, options in enumerate(settings, 1):
             logging.getLogger("helpings").info("Setting %d of %d...", number, len(settings))
             yield _trial(host, entrant, game.setting(**options), streams.choose_seed(seed))
+        if host.failed_replays(at_end=True):
+            logging.getLogger("helpings").warning("%s %s", entrant.name, replays.FAILED)
 
 
 def _seats(game: Game, setting: Setting, keys: Keys) -> Iterator[tuple[int, int]]:

@@ -17,8 +17,8 @@ from helpings.players.find import Player
 from helpings.players.host import Host
 from helpings.sandbox.limits import Limits
 from helpings.tournaments import planner, workers
-from helpings.tournaments.dispatch import dispatch
-from helpings.tournaments.job import Job, Tournament, play
+from helpings.tournaments.dispatch import dispatch, isolate
+from helpings.tournaments.job import FailedReplay, Job, Tournament, play
 from helpings.tournaments.store import Span
 
 SAME_AFTER = 200  # deals without a single difference
@@ -74,23 +74,13 @@ def compare(
     same_code = pair[0].code() == pair[1].code()
     deals, seed = min(budget // 2, 10 if same_code else budget), streams.choose_seed(seed)
     plan = planner.make(chosen, [setting], pair, mates, "duel", deals, seed, limits)
-    # Growing spans keep every worker on the earliest deals, which may be all that are needed.
-    ends = 2 * np.unique(np.geomspace(1, deals, 100).round().astype(int))
-    spans = [Span(setting, *ends) for ends in itertools.pairwise([0, *ends.tolist()])]
-
-    arrived, played, widest = {}, np.empty((0, 2)), chosen.score_range(setting)
-    duel = Tournament(chosen, plan, pair + mates)
-    with workers.choose(duel.entrants, jobs, None)(duel) as pool:
-        progress(0, plan.games)
-        for span, rows in dispatch(duel, spans, pool, _scores):
-            arrived[span.start] = rows
-            while len(played) in arrived:
-                played = np.concatenate([played, arrived.pop(len(played))])
-            scores, faults = played[: len(played) // 2 * 2].reshape(-1, 2, 2).T
-            deals, reason = verdict((scores[0] - scores[1]) / widest)
-            progress(len(played), plan.games)
-            if reason != "budget":
-                break
+    duel, widest = Tournament(chosen, plan, pair + mates), chosen.score_range(setting)
+    while True:
+        try:
+            scores, faults, deals, reason = _play(duel, jobs, progress)
+            break
+        except FailedReplay as failed:
+            duel = isolate(duel, failed)
     differences = (scores[0] - scores[1])[:deals]
     return Comparison(
         players=(pair[0].name, pair[1].name),
@@ -105,13 +95,32 @@ def compare(
     )
 
 
+def _play(
+    duel: Tournament, jobs: int | None, progress: Callable[[int, int], object]
+) -> tuple[Floats, Floats, int, Reason]:
+    """Scores and faults [player, deal], then the verdict."""
+    plan, [setting] = duel.plan, duel.plan.settings
+    # Growing spans keep every worker on the earliest deals, which may be all that are needed.
+    ends = 2 * np.unique(np.geomspace(1, plan.deals, 40).round().astype(int))
+    spans = [Span(setting, *ends) for ends in itertools.pairwise([0, *ends.tolist()])]
+    arrived, played = {}, np.empty((0, 2))
+    with workers.choose(duel.entrants, jobs, None)(duel) as pool:
+        progress(0, plan.games)
+        for span, rows in dispatch(duel, spans, pool, _scores):
+            arrived[span.start] = rows
+            while len(played) in arrived:
+                played = np.concatenate([played, arrived.pop(len(played))])
+            scores, faults = played[: len(played) // 2 * 2].reshape(-1, 2, 2).T
+            deals, reason = verdict((scores[0] - scores[1]) / duel.game.score_range(setting))
+            progress(len(played), plan.games)
+            if reason != "budget":
+                break
+    return scores, faults, deals, reason
+
+
 def _scores(duel: Tournament, job: Job, host: Host) -> tuple[int, Floats]:
     """For each game, the score and the number of faults of the seat that A or B has."""
     played = play(duel, job, host)
     count = len(played.lengths)
     seats = job.lineups[:count].argmin(axis=1)
-    rows = np.zeros((count, 2))
-    rows[:, 0] = played.figures[0, np.arange(count), seats]
-    for row, notes in played.notes.items():
-        rows[row, 1] = sum(fault.seat == seats[row] for fault in notes.faults)
-    return count, rows
+    return count, np.array([played.figures[0], played.conduct[0]])[:, np.arange(count), seats].T

@@ -9,6 +9,7 @@ from helpings.analysis import faults
 from helpings.analysis.results import Results
 from helpings.core.errors import printable
 from helpings.core.files import write_whole
+from helpings.sandbox import replays
 from helpings.tournaments import store
 from helpings.tournaments.plan import Plan
 
@@ -32,6 +33,8 @@ def write_fault_sheets(results: Results) -> None:
         groups = [group for group in results.faults if group.player == name]
         parts = results.plan.unplayable.get(name), faults.sheet(groups, results.as_typed)
         text = "\n\n".join(filter(None, parts)) or f"{name}: no faults."
+        if results.plan.is_isolated(name):
+            text += f"\n\n{name} {replays.FAILED}"
         write_whole(path, printable(f"{text}\n").encode())
 
 

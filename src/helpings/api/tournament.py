@@ -22,8 +22,8 @@ from helpings.players.entrant import Entrant
 from helpings.players.find import Player
 from helpings.players.host import Host
 from helpings.sandbox.limits import Limits
-from helpings.tournaments import damage, planner, run, store, workers
-from helpings.tournaments.job import Tournament
+from helpings.tournaments import damage, dispatch, planner, run, store, workers
+from helpings.tournaments.job import FailedReplay, Tournament
 from helpings.tournaments.plan import Plan
 
 _log = logging.getLogger("helpings")
@@ -76,16 +76,28 @@ def tournament(
         with store.locked(folder):
             earlier = _resumable(folder, game, seed)
             plan, ranked = _continued(plan, ranked, earlier)
-            with start_workers(playing := Tournament(chosen, plan, ranked + mates)) as pool:
-                if earlier and not plan.extends(earlier):
-                    _announce_change(earlier, plan)
-                damage.set_aside(folder)
-                with handouts.kept_true(folder, plan, earlier):
-                    store.adopt(folder, plan, earlier)
-                    run.fill(folder, playing, pool, progress)
+            playing = Tournament(chosen, plan, ranked + mates)
+            while True:
+                try:
+                    with start_workers(playing) as pool:
+                        if playing.plan is plan and earlier and not plan.extends(earlier):
+                            _announce_change(earlier, plan)
+                        _play(folder, playing, pool, progress)
+                    break
+                except FailedReplay as failed:
+                    playing = dispatch.isolate(playing, failed)
         results = Results(folder)
         weakref.finalize(results, stack.pop_all().close)
     return results
+
+
+def _play(
+    folder: Path, playing: Tournament, pool: workers.Workers, progress: Callable[[int, int], object]
+) -> None:
+    damage.set_aside(folder)
+    with handouts.kept_true(folder, playing.plan, earlier := store.earlier_plan(folder)):
+        store.adopt(folder, playing.plan, earlier)
+        run.fill(folder, playing, pool, progress)
 
 
 def _resumable(folder: Path, game: str, seed: int | None) -> Plan | None:
@@ -108,7 +120,8 @@ def _continued(
     joined = list(dict.fromkeys([*before, *(entrant.name for entrant in ranked)]))
     order = sorted(range(len(ranked)), key=lambda i: joined.index(ranked[i].name))
     plan = replace(plan, players=[plan.players[i] for i in order], joined=joined)
-    return replace(plan, seed=(earlier or plan).seed), [ranked[i] for i in order]
+    plan = replace(plan, seed=earlier.seed).isolating(earlier.isolated) if earlier else plan
+    return plan, [ranked[i] for i in order]
 
 
 def _announce_change(earlier: Plan, plan: Plan) -> None:

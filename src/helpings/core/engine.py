@@ -60,7 +60,8 @@ class Engine(ABC):
     def play(self, row: int, action: int) -> None:
         """`step` for one game."""
         self.actions[row] = action
-        self.step(self.rows[row : row + 1])
+        if self._advance(rows := self.rows[row : row + 1], False):
+            self.step(rows)
 
     def advice(self, row: int, builtin: int) -> int:
         """The action of a built-in, or of RECORDED, in the mover's place."""

@@ -12,7 +12,7 @@ from helpings.core.seat import Move
 _FORFEITS = "The seat forfeits the rest of this game. Mend the faults before this one."
 
 
-class LogEntry(msgspec.Struct, frozen=True):
+class LogEntry(msgspec.Struct, frozen=True, gc=False):
     seat: int
     move: int
     text: str
@@ -32,15 +32,12 @@ class Mover(ABC):
     """A player that is not built in, in its seat for one game."""
 
     seconds = 0.0  # what its last move took
+    log = ""  # what it has printed or logged since the referee last took this
     out = False  # it has forfeited the rest of the game
 
     @abstractmethod
     def move(self, engine: Engine, row: int) -> Move:
         """Its move, or raise `Foul`."""
-
-    def said(self) -> str:
-        """What it has printed or logged since it was last asked."""
-        return ""
 
     def leave(self) -> None:  # noqa: B027
         """The game is over, or has been abandoned."""
@@ -48,32 +45,28 @@ class Mover(ABC):
 
 def referee(engine: Engine, row: int, movers: Mapping[int, Mover]) -> Notes:
     """Play a row's game to its end. `movers` has the seats that the engine does not play."""
-    size = engine.size
-    notes = Notes(moves=[0] * size, seconds=[0.0] * size, slowest=[0.0] * size)
-    logged = [0] * size
+    times: list[list[float]] = [[] for _ in range(engine.size)]
+    logs, logged = list[LogEntry](), [0] * engine.size
     try:
         engine.play(row, NO_ACTION)
         while (seat := engine.movers.item(row)) >= 0:
             mover, action = movers[seat], FORFEIT
-            if mover.out:
-                engine.play(row, action)
-                continue
-            try:
-                action = engine.check(row, mover.move(engine, row))
-            except Foul as foul:
-                engine.add_fault(row, foul)
-                if mover.out:
-                    engine.add_fault(row, Foul("forfeit", _FORFEITS))
-            notes.moves[seat] += 1
-            notes.seconds[seat] += mover.seconds
-            notes.slowest[seat] = max(notes.slowest[seat], mover.seconds)
-            if (text := mover.said()) and (room := LOG_LIMIT - logged[seat]) > 0:
-                logged[seat] += len(text)
-                cut = "" if len(text) < room else "\n[the rest of this seat's log is not kept]"
-                notes.logs.append(LogEntry(seat, engine.moves.item(row), text[:room] + cut))
+            if not mover.out:
+                try:
+                    action = engine.check(row, mover.move(engine, row))
+                except Foul as foul:
+                    engine.add_fault(row, foul)
+                    if mover.out:
+                        engine.add_fault(row, Foul("forfeit", _FORFEITS))
+                times[seat].append(mover.seconds)
+                if (text := mover.log) and (room := LOG_LIMIT - logged[seat]) > 0:
+                    logged[seat] += len(text)
+                    cut = "" if len(text) < room else "\n[the rest of this seat's log is not kept]"
+                    logs.append(LogEntry(seat, engine.moves.item(row), text[:room] + cut))
+                mover.log = ""
             engine.play(row, action)
     finally:
         for mover in movers.values():
             mover.leave()
-    notes.faults = engine.faults.get(row, [])
-    return notes
+    seconds, slowest = [sum(t, 0.0) for t in times], [max(t, default=0.0) for t in times]
+    return Notes(engine.faults.get(row, []), logs, list(map(len, times)), seconds, slowest)

@@ -4,12 +4,12 @@ import logging
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+T = TypeVar("T")
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 Json: TypeAlias = dict[str, Any]
@@ -33,15 +33,33 @@ class Log(logging.Logger):
             self(record.msg, record.args)
 
 
-@dataclass
+class lazy(Generic[T]):
+    """`functools.cached_property` without its lock, which costs more than a small array does."""
+
+    def __init__(self, make: Callable[[Any], T]) -> None:
+        self._make, self.__doc__ = make, make.__doc__
+
+    def __get__(self, owner: Any, kind: type | None = None) -> T:
+        if owner is None:
+            return self  # type: ignore[return-value]
+        value = owner.__dict__[self._make.__name__] = self._make(owner)
+        return value
+
+
 class Seat:
     """What a player knows before the game starts."""
 
-    index: int
-    size: int
-    points: Ints  # for each flavor or fruit
-    rng: np.random.Generator
-    log: Log
+    def __init__(self, index: int, size: int, points: Ints, rng: Any, log: Log) -> None:
+        """`rng` may be just a seed, since most players never draw from it."""
+        self.index, self.size, self.log, self._seed = index, size, log, rng
+        self.points = points  # for each flavor or fruit
+
+    @lazy
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
+
+    def __repr__(self) -> str:
+        return f"Seat(index={self.index}, size={self.size}, points={self.points})"
 
 
 class Adapter(ABC):
@@ -70,7 +88,8 @@ class Adapter(ABC):
 def private(values: ArrayLike, writable: bool) -> Ints:
     """A copy for a player to hold. Wide integers, so that its sums cannot overflow."""
     array = np.array(values, np.int64)
-    array.flags.writeable = writable
+    if not writable:
+        array.setflags(write=False)
     return array
 
 

@@ -35,7 +35,7 @@ def keys(seed: int, spec: Sequence[float] = ()) -> Keys:
 
 def player_seed(keys: Keys, deal: int, seat: int) -> int:
     """The seed handed to a player's own code. It tells nothing of any other stream."""
-    digest = hashlib.sha256(f"{keys[SEATS]} {deal} {seat}".encode()).digest()
+    digest = hashlib.sha256(f"{keys.item(SEATS)} {deal} {seat}".encode()).digest()
     return int.from_bytes(digest[:4], "little")
 
 

@@ -12,7 +12,7 @@ from helpings.core.faults import Foul
 from helpings.core.jit import Struct, kernel
 from helpings.core.seat import Floats, Ints, Json, Move
 from helpings.fruit import ceiling, deal, players, rules
-from helpings.fruit.constants import KEEP, MAX_DINERS, PASS
+from helpings.fruit.constants import FRUITS, KEEP, MAX_DINERS, PASS
 from helpings.fruit.sight import SEEN, catch_up
 
 _Taken = list[Annotated[int, msgspec.Meta(ge=0, lt=MAX_DINERS)]]
@@ -26,6 +26,7 @@ class FruitEngine(Engine):
         self.tables, self._dealt = np.zeros(count, rules.TABLE), np.zeros(1, rules.TABLE)
         self.minds = np.zeros((count, self.size), players.MIND)
         self._seen = np.empty((count, self.size, self.size + 1), SEEN)
+        self._shown = np.empty((self.size + 1, 2 + FRUITS), np.int64)  # helping, number, bowl
 
     def _begin(self, rows: Ints) -> None:
         dealer = self._dealt, self.spec, self.keys, self.deals, self.same_deal
@@ -38,17 +39,17 @@ class FruitEngine(Engine):
         return list(self.tables["points"][row, seat].tolist())
 
     def observe(self, row: int, told: int) -> tuple[Json, int]:
-        seat, helping, left, count = _look(row, self.tables, self.minds, self._seen)
-        seen = self._seen[row, seat]
+        shown = self._shown
+        helping, left, first, second, count = _look(
+            row, self.tables, self.minds, self._seen, told, shown
+        )
+        rows = shown[: count - told].tolist()
         return {
             "helping": helping,
             "left": left,
-            "bowl": seen["bowl"][count - 1].tolist(),
-            "kept": self.tables["taken"][row, :, seat].tolist(),
-            "seen": [
-                {"helping": helping, "number": number, "bowl": bowl.tolist()}
-                for helping, number, bowl in seen[told:count].tolist()
-            ],
+            "bowl": rows[-1][2:],
+            "kept": [first, second],
+            "seen": [{"helping": row[0], "number": row[1], "bowl": row[2:]} for row in rows],
         }, count
 
     def check(self, row: int, move: Move) -> int:
@@ -133,11 +134,18 @@ def _advance(
 
 
 @kernel
-def _look(row: int, tables: Struct, minds: Struct, seen: Struct) -> tuple[int, int, int, int]:
+def _look(
+    row: int, tables: Struct, minds: Struct, seen: Struct, told: int, shown: Struct
+) -> tuple[int, ...]:
     table = tables[row]
-    sight = minds[row, table.seat].sight
-    catch_up(table, sight, seen[row, table.seat])
-    return sight.seat, sight.helping, sight.left, sight.count
+    sight, bowls = minds[row, table.seat].sight, seen[row, table.seat]
+    catch_up(table, sight, bowls)
+    for i in range(sight.count - told):
+        shown[i, 0], shown[i, 1] = bowls[told + i].helping, bowls[told + i].number
+        for fruit in range(FRUITS):
+            shown[i, 2 + fruit] = bowls[told + i].bowl[fruit]
+    first, second = table.taken[0, table.seat], table.taken[1, table.seat]
+    return sight.helping, sight.left, first, second, sight.count
 
 
 @kernel

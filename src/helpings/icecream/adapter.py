@@ -1,6 +1,5 @@
 """Between the engine and a Python player."""
 
-import string
 from typing import Any
 
 import numpy as np
@@ -8,22 +7,18 @@ import numpy as np
 from helpings.core.errors import brief, is_whole
 from helpings.core.faults import Foul
 from helpings.core.seat import Adapter, Json, Move, Seat
-from helpings.icecream.constants import LENGTH, LETTERS, PASS, WIDTH
+from helpings.icecream.constants import LETTERS
 from helpings.icecream.course import CoursePlayer
 from helpings.icecream.view import Earlier, Pass, Scoop, Turn, View
 
 
-def _board(name: str, shape: tuple[int, ...], symbols: str) -> tuple[Any, ...]:
+def _tables(symbols: str) -> tuple[bytes, bytes]:
     """On the line a board is a text: a symbol for each number from 0, and a dot for -1."""
     numbers, text = bytes([*range(len(symbols)), 255]), f"{symbols}.".encode()
-    return name, shape, bytes.maketrans(numbers, text), bytes.maketrans(text, numbers)
+    return bytes.maketrans(numbers, text), bytes.maketrans(text, numbers)
 
 
-_BOARDS = (
-    _board("top", (LENGTH, WIDTH), LETTERS),
-    _board("height", (LENGTH, WIDTH), string.hexdigits[:16]),
-    _board("spoons", (PASS,), string.hexdigits[:16]),
-)
+(_TO_LETTERS, _FROM_LETTERS), (_TO_HEX, _FROM_HEX) = _tables(LETTERS), _tables("0123456789abcdef")
 
 
 class IceCreamAdapter(Adapter):
@@ -41,8 +36,10 @@ class IceCreamAdapter(Adapter):
                 [Turn(turn["seat"], tuple(turn["took"])) for turn in observation["turns"]]
             )
         move = self._player.act(View(observation, self._earlier, self._writable))
-        if isinstance(move, Scoop) and is_whole(move.x) and is_whole(move.y):
-            return {"scoop": [int(move.x), int(move.y)]}
+        if isinstance(move, Scoop):
+            x, y = move
+            if type(x) is type(y) is int or (is_whole(x) and is_whole(y)):
+                return {"scoop": [int(x), int(y)]}
         if isinstance(move, Pass) and is_whole(move.to):
             return {"pass": int(move.to)}
         expected = "icecream.Scoop(x, y) or icecream.Pass(to), with whole numbers"
@@ -50,14 +47,16 @@ class IceCreamAdapter(Adapter):
 
     @staticmethod
     def to_line(observation: Json) -> Json:
-        for name, _, to_text, _ in _BOARDS:
-            observation[name] = observation[name].tobytes().translate(to_text).decode()
+        observation["top"] = observation["top"].translate(_TO_LETTERS).decode()
+        observation["height"] = observation["height"].translate(_TO_HEX).decode()
+        observation["spoons"] = observation["spoons"].translate(_TO_HEX).decode()
         return observation
 
     @staticmethod
     def from_line(message: Json) -> Json:
-        for name, shape, _, from_text in _BOARDS:
-            message[name] = np.ndarray(shape, np.int8, message[name].encode().translate(from_text))
+        message["top"] = message["top"].encode().translate(_FROM_LETTERS)
+        message["height"] = message["height"].encode().translate(_FROM_HEX)
+        message["spoons"] = message["spoons"].encode().translate(_FROM_HEX)
         return message
 
     def _catch_up(self, turns: list[Turn]) -> None:

@@ -84,7 +84,7 @@ def observe(seat: Seat, view: View) -> tuple[NDArray[np.float32], NDArray[np.int
     sight = view.top.ravel(), view.height.ravel(), view.room, view.bowls, view.helpings
     encode(out, seat.index, seat.size, seat.points, *sight)
     mask = np.zeros(actions(seat.size), np.int8)
-    mask[[x * SPOON_YS + y for x, y in view.scoops()]] = 1
+    mask[:PASS] = view.cells.ravel() > 0
     mask[[PASS + (to - seat.index) % seat.size for to in view.eligible()]] = 1
     return out, mask
 

@@ -2,6 +2,7 @@
 
 import mmap
 from collections.abc import Sequence
+from itertools import compress
 from typing import Self
 
 import msgspec
@@ -17,6 +18,8 @@ from helpings.icecream import ceiling, deal, players, rules
 from helpings.icecream.constants import (
     COLUMNS,
     HELPING,
+    LENGTH,
+    MAX_FLAVORS,
     MAX_MOVES,
     PASS,
     SPOON_XS,
@@ -24,6 +27,9 @@ from helpings.icecream.constants import (
     TURNS,
     WIDTH,
 )
+
+# What a mover is shown is copied out as bytes: top, height, what it took, and the legal actions.
+_TOOK, _LEGAL = 2 * COLUMNS, 2 * COLUMNS + MAX_FLAVORS
 
 
 class _Turn(msgspec.Struct):
@@ -41,6 +47,7 @@ class IceCreamEngine(Engine):
         # Most of a mind is the champion's. With `np.zeros`'s huge pages, it would all take memory.
         pages = mmap.mmap(-1, count * self.size * players.MIND.itemsize, access=mmap.ACCESS_COPY)
         self.minds = np.frombuffer(pages, players.MIND).reshape(count, self.size)
+        self._shown = np.zeros(_LEGAL + PASS + self.size, np.int8)
         self._split = np.zeros(1, ceiling.SPLIT)
 
     def _begin(self, rows: Ints) -> None:
@@ -54,18 +61,21 @@ class IceCreamEngine(Engine):
         return list(self.tables["points"][row, seat, : self.flavors].tolist())
 
     def observe(self, row: int, told: int) -> tuple[Json, int]:
-        top, height, allowed, eligible, room, turn = _look(self.tables, row)
-        sight = self.tables["sight"]
-        *earlier, took = sight["took"][row, min(told, turn) : turn + 1, : self.flavors].tolist()
-        order = sight["order"][row, told:turn].tolist() if earlier else []
+        room, turn = _look(self.tables, row, self._shown)
+        shown, turns = self._shown.tobytes(), []
+        if told < turn:
+            sight = self.tables["sight"]
+            order, took = sight["order"][row, told:turn], sight["took"][row, told:turn]
+            pairs = zip(order.tolist(), took[:, : self.flavors].tolist(), strict=True)
+            turns = [{"seat": seat, "took": cells} for seat, cells in pairs]
         return {
-            "top": top,
-            "height": height,
-            "spoons": allowed[:PASS],
+            "top": shown[:COLUMNS],
+            "height": shown[COLUMNS:_TOOK],
+            "spoons": shown[_LEGAL : _LEGAL + PASS],
             "room": room,
-            "eligible": eligible.tolist(),
-            "took": took,
-            "turns": [{"seat": s, "took": t} for s, t in zip(order, earlier, strict=True)],
+            "eligible": list(compress(range(self.size), shown[_LEGAL + PASS :])),
+            "took": list(shown[_TOOK : _TOOK + self.flavors]),
+            "turns": turns,
         }, turn
 
     def check(self, row: int, move: Move) -> int:
@@ -216,12 +226,16 @@ def legal(sight: Struct, spare: Struct, out: Struct) -> None:
 
 
 @kernel
-def _look(tables: Struct, row: int) -> tuple[Struct, ...]:
+def _look(tables: Struct, row: int, shown: Struct) -> tuple[int, int]:
     sight = tables[row].sight
-    allowed = np.empty(PASS + sight.size, np.int8)
-    legal(sight, np.empty(COLUMNS, np.int8), allowed)
-    eligible = np.flatnonzero(allowed[PASS:])
-    return sight.top.copy(), sight.height.copy(), allowed, eligible, sight.room, sight.turn
+    legal(sight, shown, shown[_LEGAL:])
+    for x in range(LENGTH):
+        for y in range(WIDTH):
+            shown[x * WIDTH + y] = sight.top[x, y]
+            shown[COLUMNS + x * WIDTH + y] = sight.height[x, y]
+    for flavor in range(MAX_FLAVORS):
+        shown[_TOOK + flavor] = sight.took[sight.turn, flavor]
+    return sight.room, sight.turn
 
 
 @kernel

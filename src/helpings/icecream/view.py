@@ -1,10 +1,22 @@
 """What a Python player sees and answers."""
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from helpings.core.seat import Ints, Json, private
-from helpings.icecream.constants import CELLS, CORNERS, SPOON_YS
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from helpings.core.seat import Ints, Json, lazy, private
+from helpings.icecream.constants import (
+    CELLS,
+    COLUMNS,
+    CORNERS,
+    LENGTH,
+    PASS,
+    SPOON_XS,
+    SPOON_YS,
+    WIDTH,
+)
 
 
 class Scoop(NamedTuple):
@@ -41,6 +53,21 @@ def _spoonful(position: int, mask: int) -> Spoonful:
     return spoonful
 
 
+_PLACES = SPOON_XS, SPOON_YS
+_COUNTS = bytes(mask.bit_count() for mask in range(256))
+# [corner, 16 * position + mask]: the column that is taken from, or else one past the last.
+_FIRST_MASK = 16 * np.arange(PASS)
+_COLUMN = np.arange(COLUMNS).reshape(LENGTH, WIDTH)
+_TAKEN = np.array(
+    [
+        np.where(
+            np.arange(16) >> bit & 1, _COLUMN[x:, y:][:SPOON_XS, :SPOON_YS, None], COLUMNS
+        ).ravel()
+        for bit, (x, y) in enumerate(CORNERS)
+    ]
+)
+
+
 class Earlier(NamedTuple):
     """A seat's record of the finished turns."""
 
@@ -58,24 +85,24 @@ class View:
         self.history = earlier.history  # the earlier turns
         self._now, self._earlier, self._writable = observation, earlier, writable
 
-    @functools.cached_property
+    @lazy
     def top(self) -> Ints:
         """[x, y]: the flavor that shows, or -1 for an empty column."""
-        return private(self._now["top"], self._writable)
+        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now["top"]), self._writable)
 
-    @functools.cached_property
+    @lazy
     def height(self) -> Ints:
         """[x, y]: the cells in each column."""
-        return private(self._now["height"], self._writable)
+        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now["height"]), self._writable)
 
-    @functools.cached_property
+    @lazy
     def bowls(self) -> Ints:
         """[seat, flavor]: all taken so far, this turn included."""
         bowls = self._earlier.bowls.copy()
         bowls[self._earlier.seat] += self._now["took"]
         return private(bowls, self._writable)
 
-    @functools.cached_property
+    @lazy
     def helpings(self) -> Ints:
         """[seat]: turns had, this one included."""
         return private(self._earlier.helpings, self._writable)
@@ -86,9 +113,26 @@ class View:
         taken: Ints = self.bowls.sum(axis=0)
         return CELLS // len(taken) - taken
 
+    @lazy
+    def cells(self) -> Ints:
+        """[x, y]: how many cells the spoon there would take, or 0 where it is not legal now."""
+        counts = self._now["spoons"].translate(_COUNTS)
+        return private(np.ndarray(_PLACES, np.int8, counts), self._writable)
+
+    def worth(self, values: ArrayLike) -> NDArray[Any]:
+        """[x, y]: the sum of `values[flavor]` over the cells that the spoon there would take."""
+        values = np.asarray(values)
+        if values.shape != (flavors := len(self._now["took"]),):
+            raise ValueError(f"worth takes one value for each of the {flavors} flavors.")
+        tops = values.take(np.frombuffer(self._now["top"] + b"\0", np.int8))
+        tops[COLUMNS] = 0
+        taken = _TAKEN.take(_FIRST_MASK + np.frombuffer(self._now["spoons"], np.uint8), 1)
+        sums: NDArray[Any] = np.add.reduce(tops.take(taken))
+        return sums.reshape(_PLACES)
+
     def scoops(self) -> list[Spoonful]:
         """The spoonfuls that are legal now. Any of them can be returned as the move."""
-        return [_spoonful(i, mask) for i, mask in enumerate(self._now["spoons"].tobytes()) if mask]
+        return [_spoonful(i, mask) for i, mask in enumerate(self._now["spoons"]) if mask]
 
     def flavors(self, spoonful: Spoonful) -> list[int]:
         """The flavor of each cell that a spoonful takes."""

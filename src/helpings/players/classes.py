@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from helpings.core.engine import Engine
 from helpings.core.errors import UsageError, storable
-from helpings.core.faults import Foul
+from helpings.core.faults import LOG_LIMIT, Foul
 from helpings.core.game import Game
 from helpings.core.referee import Mover
 from helpings.core.seat import Json, Move
@@ -21,19 +21,19 @@ from helpings.players.instance import build
 @dataclass(frozen=True, eq=False)
 class ClassPlayer(Entrant):
     player: type = object
-    portable = False
+    local = True
 
     @classmethod
     def find(cls, game: Game, player: type) -> Self:
         if not any(hasattr(player, method) for method in game.adapter.methods):
             raise UsageError(f"The class {player.__name__} has no method act(self, view).")
         # A class can depend on anything in the caller's memory, so its games are never reused.
-        return cls(player.__name__, player.__name__, secrets.token_hex(8), player=player)
+        name, file = player.__name__, getattr(inspect.getmodule(player), "__file__", None) or ""
+        return cls(name, name, secrets.token_hex(8), file, player=player)
 
     def sit(self, host: Host, start: Json) -> Mover:
-        file = getattr(inspect.getmodule(self.player), "__file__", None) or ""
         return LocalMover(
-            lambda log: build(host.game.adapter, self.player, start, log, file, False)
+            lambda log: build(host.game.adapter, self.player, start, log, self.folder, False)
         )
 
 
@@ -44,12 +44,11 @@ class LocalMover(Mover):
         self._make = make
         self._answer: Callable[[Json], Move] | None = None
         self._told = 0
-        self._lines: list[str] = []
 
     def move(self, engine: Engine, row: int) -> Move:
         seen, self._told = engine.observe(row, self._told)
         try:
-            self._answer = self._answer or self._make(self._lines.append)
+            self._answer = self._answer or self._make(self._write)
         except Foul:
             self.out = True
             raise
@@ -59,7 +58,6 @@ class LocalMover(Mover):
         finally:
             self.seconds = time.thread_time() - began
 
-    def said(self) -> str:
-        text = storable("".join(self._lines))
-        self._lines.clear()
-        return text
+    def _write(self, text: str) -> None:
+        if len(self.log) <= LOG_LIMIT:
+            self.log += storable(text)

@@ -56,12 +56,14 @@ class CommandPlayer(HostedPlayer):
         words = [word.replace(_OWN, f"{code / self.home}{os.sep}", 1) for word in self.entry]
         words[0] = shutil.which(words[0]) or words[0]
         programs = [words[0], *filter(os.path.isfile, words[1:])]
-        for content in self.files.values():
-            if content.startswith(b"#!"):  # a script's interpreter is part of its runtime
-                first_line = content.splitlines()[0][2:].decode(errors="replace")
-                programs += filter(None, map(shutil.which, first_line.split()))
+        for path in filter(Path.is_file, code.rglob("*")):
+            with path.open("rb") as file:
+                first_line = file.readline(200).decode(errors="replace")
+            if first_line.startswith("#!"):  # a script's interpreter is part of its runtime
+                programs += filter(None, map(shutil.which, first_line[2:].split()))
         readable = python_libraries() + [f for word in programs for f in installation(Path(word))]
-        return Program(words, str(code / self.home), readable, limits.memory, may_fork=True)
+        home = str(code / self.home)
+        return Program(str(code), words, home, readable, limits.memory, may_fork=True)
 
 
 def split_command(command: str) -> list[str]:

@@ -24,7 +24,7 @@ class Entrant(ABC):
     builtin: int = OUTSIDER  # its number in the engine
 
     hosted: ClassVar[bool] = False  # it runs in a sandbox, under limits
-    portable: ClassVar[bool] = True  # it can be sent to a worker
+    local: ClassVar[bool] = False  # it is an object in the caller's own memory
 
     @abstractmethod
     def sit(self, host: Host, start: Json) -> Mover:
@@ -39,16 +39,21 @@ class Entrant(ABC):
         return self.version
 
 
-class BuiltinPlayer(Entrant, Mover):
-    """In a game the engine makes its moves, without asking it."""
-
+class BuiltinPlayer(Entrant):
     @classmethod
     def find(cls, game: Game, name: str) -> Self:
         version = sources.digest(_read(game.builtins_code), [name])
         return cls(name, name, version, builtin=game.builtin(name))
 
     def sit(self, host: Host, start: Json) -> Mover:
-        return self
+        return _BuiltinMover(self.builtin)
+
+
+@dataclass
+class _BuiltinMover(Mover):
+    """For the debugger. In a game the engine makes a built-in's moves without asking."""
+
+    builtin: int
 
     def move(self, engine: Engine, row: int) -> Move:
         return engine.spell(engine.advice(row, self.builtin))

@@ -46,7 +46,7 @@ class JavaPlayer(HostedPlayer):
         options += [f"-Xmx{limits.memory // 1024}k", "-Djava.io.tmpdir=.", "-cp", str(adapter)]
         words = [str(java), *options, "helpings.Adapter", str(classes), str(code), *self.entry]
         readable = [str(adapter), str(classes), *installation(java)]
-        return Program(words, str(code), readable, limits.memory + 2**30, reusable=True)
+        return Program(str(code), words, str(code), readable, limits.memory + 2**30, seeded=False)
 
 
 def _find_javac() -> str:
@@ -62,13 +62,14 @@ def _find_javac() -> str:
 def _compiled(javac: str, folder: Path, against: Path) -> Path:
     """Compile a folder's sources once; later runs find the classes in the cache."""
     files = {name: text for name, text in sources.whole_folder(folder).items() if ".java" in name}
-    name = hashlib.sha256(repr((sorted(files.items()), against)).encode()).hexdigest()[:16]
+    # Latin-1 accepts any bytes in a comment. No processors: compiling must run no code.
+    options = ["-proc:none", "-nowarn", "-encoding", "latin1", "-cp", str(against)]
+    options += ["-XDstringConcat=inline"]  # the usual way is linked again in every game
+    name = hashlib.sha256(repr((sorted(files.items()), options)).encode()).hexdigest()[:16]
     classes = cache_folder("java") / name
     if not classes.is_dir():
         with tempfile.TemporaryDirectory(dir=classes.parent) as draft:
             built = Path(draft, "classes")
-            # Latin-1 accepts any bytes in a comment. No processors: compiling must run no code.
-            options = ["-proc:none", "-nowarn", "-encoding", "latin1", "-cp", str(against)]
             names = [f"./{name}" for name in files if name.endswith(".java")]
             command = [javac, *options, "-d", str(built), *names]
             done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")

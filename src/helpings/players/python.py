@@ -51,13 +51,14 @@ class PythonPlayer(HostedPlayer):
     def program(self, game: Game, limits: Limits, code: Path) -> Program:
         imported = {
             module
-            for name, source in self.files.items()
-            if name.endswith(".py")
-            for dots, module in sources.imports(source)
+            for path in code.rglob("*.py")
+            if path.is_file()
+            for dots, module in sources.imports(path.read_bytes())
             if not dots and module.split(".")[0] in _LIBRARIES and "._" not in module
         }
         home, adapter = str(code / self.home), game.adapter.__module__
         return Program(
+            code=str(code),
             words=[f"{adapter}:{game.adapter.__qualname__}", home, *self.entry],
             data=home,
             readable=python_libraries(),
@@ -86,7 +87,7 @@ class PythonPlayer(HostedPlayer):
         before = set(sys.modules)
         try:
             with self._at_home():
-                return load(game.adapter.methods, Path(self.folder), self.entry, seed)
+                return load(game.adapter.methods, Path(self.folder), self.entry, seed)[0]
         finally:  # the next seat gets its own copy of the sibling modules too
             siblings = {Path(name).parts[0].removesuffix(".py") for name in self.files}
             for name in set(sys.modules) - before:

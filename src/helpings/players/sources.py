@@ -6,9 +6,13 @@ import os
 import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
+import filelock
+
 from helpings.core.errors import UsageError
+from helpings.core.files import cache_folder
 
 MAX_BYTES = 200 * 2**20
 MAX_FILES = 5_000
@@ -19,6 +23,26 @@ Files = dict[str, bytes]  # by path within the player's folder
 def digest(files: Files, entry: Sequence[str]) -> str:
     hashes = [(name, hashlib.sha256(files[name]).hexdigest()) for name in sorted(files)]
     return hashlib.sha256(repr((hashes, list(entry))).encode()).hexdigest()[:16]
+
+
+def write(files: Files, folder: Path, copies: Iterable[Path] = ()) -> None:
+    """A large file is only linked, if another worker on this machine has it in one of `copies`."""
+    large = {name for name, content in files.items() if len(content) > 2**18}
+    with filelock.FileLock(cache_folder("locks") / "copying") if large else nullcontext():
+        twins = list(copies) if large else []
+        folder.mkdir(parents=True)
+        for name, content in files.items():
+            (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+            if name not in large or not any(_link(twin / name, path, content) for twin in twins):
+                path.write_bytes(content)
+                path.chmod(0o700)
+
+
+def _link(twin: Path, path: Path, content: bytes) -> bool:
+    with suppress(OSError):
+        if twin.stat().st_uid == path.parent.stat().st_uid and twin.read_bytes() == content:
+            path.hardlink_to(twin)
+    return path.exists()
 
 
 def is_clutter(path: Path) -> bool:

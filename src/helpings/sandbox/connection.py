@@ -1,5 +1,6 @@
 """The referee's end of the line protocol: one request, one answer, within the limits."""
 
+import select
 import selectors
 import time
 from typing import Any
@@ -15,6 +16,7 @@ from helpings.sandbox.meter import Meter
 from helpings.sandbox.program import Program
 
 _GLANCE = 0.05  # seconds between looks at a player that is still thinking
+_QUICK = 2  # milliseconds in which most answers come; until then the log is left alone
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
@@ -33,87 +35,100 @@ class _Answer(msgspec.Struct):
     id: Any
     move: Any = None
     error: _Error | None = None
+    reusable: Any = False
 
 
-_ANSWER = msgspec.json.Decoder(_Answer)
+_decode, _encode = msgspec.json.Decoder(_Answer).decode, msgspec.json.Encoder().encode
 
 
 class Connection:
     def __init__(self, child: Child, program: Program) -> None:
         self.child = child
         self.seconds = 0.0  # the CPU time of the last answer
-        self._memory = program.memory
-        self._meter = Meter(child.pid, program.may_fork)
-        self._charged = 0.0
+        self.reusable = False  # it has said that it can play another game
+        self.start_seconds = 0.0  # from its launch to its first answer
+        self.meter = Meter(child.pid, program.may_fork)
+        self._memory, self._launched, self._charged = program.memory, time.monotonic(), 0.0
         self._id = -1
-        self._unsent = self._unread = self._log = b""
+        self._unsent = self._unread = self.log = b""
         self._selector = _Selector()
         self._selector.register(child.answers, selectors.EVENT_READ)
         self._selector.register(child.log, selectors.EVENT_READ)
+        self._answered = select.poll() if hasattr(select, "poll") else None
+        if self._answered:
+            self._answered.register(child.answers, select.POLLIN)
 
     def ask(self, request: Json, limit: float) -> Any:
-        """Send a request and return the answer's move, or raise `Foul`."""
-        self._id += 1
-        self._unsent += msgspec.json.encode({"id": self._id, **request}) + b"\n"
-        began = glanced = time.monotonic()
-        queued = None
-        answer = None
-        while answer is None:
-            self._send()
-            answer = self._receive(0.001 if self._unsent else _GLANCE)
-            if answer is None and (now := time.monotonic()) - glanced >= _GLANCE:
-                glanced, queued = now, self._meter.queued() if queued is None else queued
-                self._count_processes()
-                self._check_time(limit)
-                patience = max(BACKSTOP * limit, 0.5)
-                if (
-                    now - began > patience
-                    and now - began - self._meter.queued() + queued > patience
-                ):
-                    doubt = "Is it asleep, or is its output not flushed?"
-                    raise Broken("timeout", f"No answer after {patience:g} s. {doubt}")
-        if self._id == 0:
-            self._count_processes()
+        """Number a request, send it and return the answer's move, or raise `Foul`."""
+        request["id"] = self._id = self._id + 1
+        self._send(_encode(request) + b"\n")
+        quick = self._answered and self._answered.poll(_QUICK)
+        answer = (quick and self._read_answers()) or self._wait(limit)
+        self._read_log()
         self._check_time(limit)
         self._charged += self.seconds
+        if request["type"] != "act":
+            self._started(answer)
         if error := answer.error:
             kind = "malformed" if error.kind == "malformed" else "crash"
             raise Foul(kind, error.message[:600], error.place[:200], error.trace[-4000:])
         return answer.move
 
+    def _started(self, answer: _Answer) -> None:
+        self.reusable, answer.move = answer.reusable is True, None
+        if self._id == 0:
+            self.start_seconds = time.monotonic() - self._launched
+            self._count_processes()
+
+    def _wait(self, limit: float) -> _Answer:
+        began = glanced = time.monotonic()
+        queued, patience = None, max(BACKSTOP * limit, 0.5)
+        while True:
+            self._send()
+            self._selector.select(0.001 if self._unsent else _GLANCE)
+            if self._read_log() == b"" and self.child.log in self._selector.get_map():
+                self._selector.unregister(self.child.log)
+            if answer := self._read_answers():
+                return answer
+            if (now := time.monotonic()) - glanced >= _GLANCE:
+                glanced, queued = now, self.meter.queued() if queued is None else queued
+                self._count_processes()
+                self._check_time(limit)
+                if now - began > patience and now - began - self.meter.queued() + queued > patience:
+                    doubt = "Is it asleep, or is its output not flushed?"
+                    raise Broken("timeout", f"No answer after {patience:g} s. {doubt}")
+
     def _check_time(self, limit: float) -> None:
         """Time is counted from the last answer, so thinking between moves is not free."""
-        self.seconds = self._meter.cpu() - self._charged
+        self.seconds = self.meter.cpu() - self._charged
         if self.seconds > limit:
             raise Broken(
                 "timeout", f"It used more than its {limit:g} s of CPU time. Do less a move."
             )
 
     def _count_processes(self) -> None:
-        processes, memory = self._meter.census()
+        processes, memory = self.meter.census()
         if processes > MAX_PROCESSES:
             raise Broken("died", f"It was killed for starting more than {MAX_PROCESSES} processes.")
         if memory > self._memory:
             raise Broken("died", "It was killed for passing its memory limit.")
 
-    def _send(self) -> None:
-        if self._unsent:
+    def _send(self, more: bytes = b"") -> None:
+        if unsent := self._unsent + more:
             try:
-                self._unsent = self._unsent[self.child.requests.write(self._unsent) or 0 :]
+                self._unsent = unsent[self.child.requests.write(unsent) or 0 :]
             except OSError:  # it has stopped reading; its answers will show why
                 self._unsent = b""
 
-    def _receive(self, timeout: float) -> _Answer | None:
-        ready = [key.fileobj for key, _ in self._selector.select(timeout)]
-        if self.child.log in ready:
-            text = self.child.log.read(MAX_LINE_BYTES)
-            if text == b"":
-                self._selector.unregister(self.child.log)
-            self._keep(text or b"")
-        if self.child.answers not in ready:
-            return None
+    def _read_log(self) -> bytes | None:
+        if text := self.child.log.read(MAX_LINE_BYTES):
+            self._keep(text)
+        return text
+
+    def _read_answers(self) -> _Answer | None:
         text = self.child.answers.read(MAX_LINE_BYTES)
         if text == b"":
+            self._read_log()
             raise Broken("died", "")
         *lines, self._unread = (self._unread + (text or b"")).split(b"\n")
         if len(self._unread) > MAX_LINE_BYTES:
@@ -127,7 +142,7 @@ class Connection:
     def _answer_in(self, line: bytes) -> _Answer | None:
         """Other lines are the player's own printing, and an answer with an old id is ignored."""
         try:
-            answer = _ANSWER.decode(line)
+            answer = _decode(line)
         except (ValueError, RecursionError, msgspec.DecodeError):
             if line.startswith((b'{"id"', b'{"move"')):
                 expected = f'{{"id": {self._id}, "move": ...}}'
@@ -140,16 +155,12 @@ class Connection:
         return answer if answer.id == self._id else None
 
     def _keep(self, text: bytes) -> None:
-        if len(self._log) <= LOG_LIMIT:
-            self._log += text
-
-    def said(self) -> str:
-        text, self._log = self._log, b""
-        return text.decode(errors="replace")
+        if len(self.log) <= LOG_LIMIT:
+            self.log += text
 
     def last_words(self, wait: float) -> str:
         """What a broken process has printed since its last answer, and still prints."""
-        text = self._log[-4000:]
+        text = self.log[-4000:]
         while len(text) < 4 * MAX_LINE_BYTES and self._selector.select(wait):
             if not (more := self.child.log.read(MAX_LINE_BYTES)):
                 break

@@ -1,7 +1,7 @@
-"""A warm parent for one player on Linux, which forks a confined process for each seat.
+"""A warm parent on Linux, which forks confined processes for players.
 
-It never runs the player's code itself. When the run's end of its socket closes, however the run
-ended, it kills what it started and removes the player's temporary folder.
+It never runs or even reads a player's code. When the run's end of its socket closes, however
+the run ended, it kills what it started and removes the players' temporary folder.
 """
 
 import compileall
@@ -24,13 +24,19 @@ from helpings.sandbox.guards import Guards
 from helpings.sandbox.program import Program
 
 
-def _warm(program: Program, code: str) -> None:
-    sys.path += program.import_path
+def _warm(program: Program) -> None:
+    sys.path += [path for path in program.import_path if path not in sys.path]
     for module in [program.module, *program.preload]:
         with contextlib.suppress(Exception):  # the player meets the same error, on its own line
             importlib.import_module(module)
-    compileall.compile_dir(code, quiet=2)
+    sys.modules[program.module].before_fork()
     gc.freeze()  # or each fork's collector would copy every page
+    if not (compiler := os.fork()):  # so that no source is left in memory for a rival to inherit
+        try:
+            compileall.compile_dir(program.code, quiet=2)
+        finally:
+            os._exit(0)
+    os.waitpid(compiler, 0)
 
 
 def _become_player(program: Program, guards: Guards, scratch: str, pipes: list[int]) -> NoReturn:
@@ -74,24 +80,26 @@ def _receive(control: socket.socket) -> tuple[Any, list[int]]:
 
 
 def main(control: socket.socket, root: str) -> None:
-    """After the program, a request is a scratch folder to start a process in, or a pid to stop."""
+    """A request is a new program, a known one's folder with a scratch folder, or a pid to stop."""
     running: set[int] = set()
+    programs: dict[str, tuple[Program, Guards]] = {}
     try:
-        program = msgspec.convert(_receive(control)[0], Program)
-        code = os.path.join(root, "code")
-        guards = Guards([code, *program.readable], may_fork=program.may_fork)
-        if program.module:
-            _warm(program, code)
         while True:
             request, pipes = _receive(control)
-            if isinstance(request, int):
+            if isinstance(request, dict):
+                program, reply = msgspec.convert(request, Program), 0
+                guards = Guards([program.code, *program.readable], may_fork=program.may_fork)
+                programs[program.code] = program, guards
+                if program.module:
+                    _warm(program)
+            elif isinstance(request, int):
                 running.remove(request)
                 reply = _stop(request)
             elif reply := os.fork():
                 running.add(reply)
             else:
                 control.close()
-                _become_player(program, guards, request, pipes)
+                _become_player(*programs[request[0]], request[1], pipes)
             for pipe in pipes:
                 os.close(pipe)
             control.send(b"%d" % reply)

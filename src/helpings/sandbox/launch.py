@@ -17,6 +17,7 @@ import msgspec
 from helpings.sandbox import cleanup
 from helpings.sandbox.program import Program
 
+CAN_WAIT_ON_PIPES = os.name == "posix"
 _KEPT = ("PATH", "HOME", "LD_LIBRARY_PATH", "PYTHONUSERBASE", "PYENV_VERSION", "SYSTEMROOT")
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
@@ -54,15 +55,24 @@ def unenforced() -> list[str]:
     return guards.unenforced()
 
 
-class ForkingLauncher:
-    def __init__(self, root: Path) -> None:
-        import resource
+def most_processes() -> int:
+    """Raise the limit on open files. Returns how many processes fit, at three files each."""
+    if sys.platform == "win32":
+        return 200
+    import resource
 
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # three pipes for each seat
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 10_240 if hard == resource.RLIM_INFINITY else hard  # macOS refuses more
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft := max(soft, wanted), hard))
+    return min((soft - 100) // 3, 2_000)
+
+
+class _ForkServer:
+    def __init__(self, root: Path) -> None:
+        self._lock = threading.Lock()
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._server = subprocess.Popen(
+            self.process = subprocess.Popen(
                 _python("helpings.sandbox.forkserver", str(root)),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
@@ -70,37 +80,62 @@ class ForkingLauncher:
                 start_new_session=True,  # it must outlive a Ctrl-C to clean up
             )
 
-    def prepare(self, program: Program) -> None:
-        self._control.send(msgspec.json.encode(program))
-
-    def _ask(self, request: str | int, pipes: list[int]) -> int:
-        socket.send_fds(self._control, [msgspec.json.encode(request)], pipes)
-        reply = self._control.recv(32)
+    def ask(self, request: Program | tuple[str, str] | int, pipes: Sequence[int] = ()) -> int:
+        with self._lock:
+            socket.send_fds(self.control, [msgspec.json.encode(request)], pipes)
+            reply = self.control.recv(32)
         if not reply:
             raise ConnectionError("The process that hosts a player has ended.")
         return int(reply)
 
-    def start(self, scratch: Path) -> Child:
+
+class ForkingLauncher:
+    """Programs that use the same libraries share a server, and so those libraries' memory."""
+
+    quick = True  # a new process takes milliseconds
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._lock = root, threading.Lock()
+        self._servers: dict[frozenset[str], _ForkServer] = {}
+        self._parents: dict[int, _ForkServer] = {}
+
+    def _server(self, program: Program) -> _ForkServer:
+        libraries = frozenset(module.split(".")[0] for module in program.preload)
+        with self._lock:
+            if libraries not in self._servers:
+                self._servers[libraries] = _ForkServer(self._root)
+            return self._servers[libraries]
+
+    def prepare(self, program: Program) -> None:
+        self._server(program).ask(program)
+
+    def start(self, program: Program, scratch: Path) -> Child:
         (stdin, requests), (answers, stdout), (log, stderr) = os.pipe(), os.pipe(), os.pipe()
         ours = [os.fdopen(requests, "wb", 0), os.fdopen(answers, "rb", 0), os.fdopen(log, "rb", 0)]
         for pipe in ours:
             os.set_blocking(pipe.fileno(), False)
         try:
-            return Child(self._ask(str(scratch), [stdin, stdout, stderr]), *ours)
+            server = self._server(program)
+            pid = server.ask((program.code, str(scratch)), [stdin, stdout, stderr])
+            self._parents[pid] = server
+            return Child(pid, *ours)
         finally:
             for theirs in (stdin, stdout, stderr):
                 os.close(theirs)
 
     def stop(self, pid: int) -> int:
         """Kill a process and all that it started. Returns its exit status."""
-        return self._ask(pid, [])
+        return self._parents.pop(pid).ask(pid)
 
     def close(self) -> None:
-        self._control.close()
-        self._server.wait()
+        for server in self._servers.values():
+            server.control.close()
+            server.process.wait()
 
 
 class PlainLauncher:
+    quick = False
+
     def __init__(self, root: Path) -> None:
         self._running: dict[int, subprocess.Popen[bytes]] = {}
         self._cleaner = subprocess.Popen(
@@ -113,14 +148,13 @@ class PlainLauncher:
         self._pids = cast(IO[bytes], self._cleaner.stdin)
 
     def prepare(self, program: Program) -> None:
-        self._command = _python(program.module, *program.words) if program.module else program.words
-        self._environment = _environment(program.import_path)
+        pass
 
-    def start(self, scratch: Path) -> Child:
+    def start(self, program: Program, scratch: Path) -> Child:
+        command = _python(program.module, *program.words) if program.module else program.words
         pipe, temporary = subprocess.PIPE, dict.fromkeys(("TMPDIR", "TEMP"), str(scratch))
-        process = subprocess.Popen(
-            self._command, 0, None, pipe, pipe, pipe, cwd=scratch, env=self._environment | temporary
-        )
+        environment = _environment(program.import_path) | temporary
+        process = subprocess.Popen(command, 0, None, pipe, pipe, pipe, cwd=scratch, env=environment)
         self._running[process.pid] = process
         self._pids.write(b"%d\n" % process.pid)
         streams = [(process.stdin, True), (process.stdout, False), (process.stderr, False)]
@@ -134,10 +168,15 @@ class PlainLauncher:
     def close(self) -> None:
         self._pids.close()
         self._cleaner.wait()
+        for process in self._running.values():
+            process.wait()
 
 
 def _selectable(pipe: Any, to_child: bool) -> RawIOBase:
     """Windows can wait on sockets but not on pipes, so a thread copies between the two."""
+    if CAN_WAIT_ON_PIPES:
+        os.set_blocking(pipe.fileno(), False)
+        return cast(RawIOBase, pipe)
     ours, far = socket.socketpair()
 
     def copy() -> None:

@@ -1,18 +1,22 @@
 """What a player's processes have used."""
 
 import contextlib
+import functools
 import sys
 import time
 from pathlib import Path
 
 import psutil
 
+_LINUX = sys.platform == "linux"
+
 
 class Meter:
     def __init__(self, pid: int, may_fork: bool) -> None:
-        self._pid, self._may_fork = pid, may_fork or sys.platform != "linux"
+        self._pid, self._may_fork = pid, may_fork or not _LINUX
         self._seconds = {pid: 0.0}  # the last reading of each process, living or not
         self._living = [pid]
+        self._process = functools.cache(psutil.Process)
 
     def census(self) -> tuple[int, int]:
         """Look for new processes, which is slow. Returns their count and their memory."""
@@ -25,13 +29,21 @@ class Meter:
                 memory = sum(process.memory_info().rss for process in family)
         return len(family), memory
 
+    def own_memory(self) -> int:
+        """Without the pages that it shares with its parent, where the system tells."""
+        try:
+            process = psutil.Process(self._pid)
+            return process.memory_full_info().uss if _LINUX else process.memory_info().rss
+        except psutil.Error:
+            return 0
+
     def cpu(self) -> float:
         for pid in self._living:
             try:
-                if sys.platform == "linux":  # what clock_getcpuclockid returns
+                if _LINUX:  # what clock_getcpuclockid returns
                     self._seconds[pid] = time.clock_gettime(~pid << 3 | 2)
                 else:
-                    self._seconds[pid] = sum(psutil.Process(pid).cpu_times()[:2])
+                    self._seconds[pid] = sum(self._process(pid).cpu_times()[:2])
             except (OSError, psutil.Error):
                 continue
         return sum(self._seconds.values())

@@ -9,15 +9,16 @@ import msgspec
 
 
 class Program(msgspec.Struct):
+    code: str  # the folder that holds a copy of the player's own files
     words: list[str]  # a command, or the arguments of `module`
     data: str  # the folder whose files it can open by relative paths
     readable: list[str]  # besides its own files
     memory: int
-    module: str = ""  # a Python module, whose `main` is called in place of a command
+    module: str = ""  # in place of a command: a Python module with `before_fork` and `main`
     preload: list[str] = []  # modules to import once, before forking
     import_path: list[str] = []
     may_fork: bool = False
-    reusable: bool = False  # it can make itself fresh, so one process plays many games
+    seeded: bool = True  # so that the same requests should bring the same answers
 
 
 def python_libraries() -> list[str]:

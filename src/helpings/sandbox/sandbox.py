@@ -1,100 +1,81 @@
-"""A private copy of one program's files, and the processes that run it."""
+"""One program's processes: which of them plays a game, and what went wrong in one."""
 
 import contextlib
 import os
 import re
-import shutil
 import signal
 import sys
-import tempfile
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Hashable
 
 from helpings.core.faults import Foul
-from helpings.sandbox import launch
-from helpings.sandbox.connection import Broken, Connection
+from helpings.core.seat import Json
+from helpings.sandbox.connection import Broken
 from helpings.sandbox.limits import Limits
+from helpings.sandbox.pool import Pool, Process
 from helpings.sandbox.program import Program
+from helpings.sandbox.replays import Replays
+
+_MOST_GAMES = 10_000  # for one process
+_LONG_GAME = 20  # times the cost of a new process, after which a new one is as good as free
 
 
 class Sandbox:
-    """`files` are copied to `home` within a new folder, which `program` is then told."""
+    def __init__(self, pool: Pool, program: Program, limits: Limits, isolated: bool) -> None:
+        """If `isolated`, no process plays more than one game."""
+        self.limits, self.replays = limits, Replays(pool, program, limits)
+        self._pool, self._program, self._isolated = pool, program, isolated
+        # Where new processes are slow there are no guards, so a player could just keep a file.
+        self.once_a_deal = pool.launcher.quick or not program.seeded
+        self.restart_seconds = 0.0  # what it costs to replace a process that is kept
+        pool.prepare(program)
 
-    def __init__(
-        self,
-        files: Mapping[str, bytes],
-        home: Path,
-        program: Callable[[Path], Program],
-        limits: Limits,
-    ) -> None:
-        self.limits = limits
-        self._root = Path(tempfile.mkdtemp(prefix="helpings-")).resolve()
-        self._launcher = launch.Launcher(self._root)
-        self._scratch: dict[Connection, Path] = {}
-        self._idle: list[Connection] = []
-        self._home = self._root / "code" / home
-        try:
-            self._home.mkdir(parents=True)
-            for name, content in files.items():
-                (self._home / name).parent.mkdir(parents=True, exist_ok=True)
-                (self._home / name).write_bytes(content)
-                (self._home / name).chmod(0o700)
-            self._program = program(self._root / "code")
-            self._launcher.prepare(self._program)
-        except BaseException:
-            self.close()
-            raise
-        data = Path(self._program.data).iterdir()
-        self._data = [path for path in data if not path.name.endswith((".py", "__"))]
+    def waiting(self, deal: Hashable) -> Process | None:
+        """A process that has played before, and may play this deal."""
+        while process := self._pool.take(self._program):
+            if not (self.replays.failed or (self.once_a_deal and deal in process.deals)):
+                return process
+            self._pool.stop(process)
+        return None
 
-    def open(self) -> Connection:
-        if self._idle:
-            return self._idle.pop()
-        scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._root))
-        self._copy_data(scratch)
-        process = Connection(self._launcher.start(scratch), self._program)
-        self._scratch[process] = scratch
-        return process
+    def start(self) -> Process:
+        return self._pool.start(self._program)
 
-    def _copy_data(self, scratch: Path) -> None:
-        """Large files are only linked. Small ones may be a log or a cache that it rewrites."""
-        for path in self._data:
-            small = path.is_file() and path.stat().st_size < 2**18 and not self._program.reusable
-            if os.name == "posix" and not small:
-                (scratch / path.name).symlink_to(path)
-            else:
-                (shutil.copytree if path.is_dir() else shutil.copy)(path, scratch / path.name)
-
-    def release(self, process: Connection) -> None:
-        """End a process's game. One that can start afresh waits for the next."""
+    def restart(self, process: Process, start: Json) -> bool:
+        """Begin another game in a process. If that fails in any way, it is nobody's fault."""
         with contextlib.suppress(Foul):
-            if self._program.reusable and process.ask({"type": "end"}, self.limits.to_start):
-                names = {path.name for path in self._scratch[process].iterdir()}
-                if names == {path.name for path in self._data}:
-                    process.said()
-                    self._idle.append(process)
-                    return
-        self._stop(process)
+            process.ask(start, self.limits.to_start)
+            return True
+        self._pool.stop(process)
+        return False
 
-    def _stop(self, process: Connection) -> int:
-        status = self._launcher.stop(process.child.pid)
-        process.close()
-        shutil.rmtree(self._scratch.pop(process), ignore_errors=True)
-        return status
+    def release(self, process: Process, deal: Hashable, seconds: float) -> None:
+        """End a process's game, which took `seconds`. It is kept if that is safe and worth it."""
+        process.deals.add(deal)
+        if (
+            process.reusable
+            and not (self._isolated or self.replays.failed)
+            and len(process.deals) < _MOST_GAMES
+            and seconds < _LONG_GAME * process.start_seconds
+            and not process.has_written()
+        ):
+            self.restart_seconds = process.start_seconds
+            self._pool.keep(process)
+        else:
+            self._pool.stop(process)
 
-    def kill(self, process: Connection, broken: Broken) -> Foul:
+    def kill(self, process: Process, broken: Broken) -> Foul:
         """Kill a broken process, and say where it was stuck or how it died."""
         message, place, trace = broken.message, "", ""
         if broken.kind == "timeout" and self._program.module and sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process.child.pid, signal.SIGUSR1)
-            own = rf'File "{re.escape(str(self._home))}.(.+)", line (\d+) in (.*)'
+            own = rf'File "{re.escape(self._program.data)}.(.+)", line (\d+) in (.*)'
             frames = re.findall(own, process.last_words(0.05))[:20]
             place = f"{frames[0][0]}:{frames[0][1]}" if frames else ""
             trace = "".join('  File "{}", line {}, in {}\n'.format(*at) for at in frames[::-1])
         elif not message:
             trace = process.last_words(0.05)[-4000:]
-        status = self._stop(process)
+        status = self._pool.stop(process)
         how = f"exited with status {status}"
         if status < 0:
             how = f"was ended by signal {-status} ({signal.strsignal(-status)})"
@@ -104,15 +85,10 @@ class Sandbox:
 
     def tidy(self, text: str) -> str:
         """Text without our temporary paths, which differ from run to run."""
-        if str(self._root) not in text:
+        if "helpings-" not in text:
             return text
-        text = text.replace(f"{self._home}{os.sep}", "")
-        return re.sub(rf"{re.escape(str(self._root))}.(scratch-\w+|code)", ".", text)
+        text = text.replace(f"{self._program.data}{os.sep}", "").replace(self._program.code, ".")
+        return re.sub(rf"{re.escape(str(self._pool.root))}.scratch-\w+", ".", text)
 
     def tidied(self, foul: Foul) -> Foul:
         return Foul(foul.kind, self.tidy(foul.message), foul.place, self.tidy(foul.trace))
-
-    def close(self) -> None:
-        self._launcher.close()
-        for process in self._scratch:
-            process.close()

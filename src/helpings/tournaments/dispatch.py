@@ -1,6 +1,7 @@
 """Cutting the missing games into jobs, and keeping every worker busy."""
 
 import collections
+import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -8,9 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from helpings.core.engine import OUTSIDER
+from helpings.sandbox import replays
 from helpings.tournaments import schedule
-from helpings.tournaments.job import Job, Tournament, compile_engine
+from helpings.tournaments.job import FailedReplay, Job, Tournament, compile_engine
 from helpings.tournaments.plan import Plan
 from helpings.tournaments.store import Span
 from helpings.tournaments.workers import Work, Workers
@@ -20,7 +21,6 @@ T = TypeVar("T")
 # These keep a job's memory to some tens of megabytes.
 _MOST_SEATS = 120_000
 _MOST_MOVES = 6_000_000
-_MOST_REFEREED_SEATS = 4_000  # each may come with a full log
 
 
 def _job(plan: Plan, span: Span, seconds: float) -> Job:
@@ -30,22 +30,32 @@ def _job(plan: Plan, span: Span, seconds: float) -> Job:
     return Job(span.setting, numbers, deals, lineups, seconds)
 
 
+def isolate(tournament: Tournament, failed: FailedReplay) -> Tournament:
+    """Say who has failed a replay. Returns the tournament to play in place of this one."""
+    found = failed.args[0]
+    for name in dict.fromkeys(e.name for e in tournament.entrants if e.version in found):
+        logging.getLogger("helpings").warning("%s %s", name, replays.FAILED)
+    return tournament._replace(plan=tournament.plan.isolating(found))
+
+
 def dispatch(
     tournament: Tournament,
     spans: Sequence[Span],
     workers: Workers,
     work: Work[tuple[int, T]],
     prepare: Callable[[Job], None] = lambda job: None,
+    under_way: Callable[[int], object] = lambda games: None,
 ) -> Iterator[tuple[Span, T]]:
     """Run `work` over the spans, and yield each piece as it is finished.
 
     Nobody knows how long a game takes, so a job stops when its time is up, says how many games
     it played, and the rest go back in the queue. That time grows with the run's, so that a long
-    run makes few files and an interrupted one loses little.
+    run makes few files and an interrupted one loses little. `under_way` is told how many
+    games the unfinished jobs have played.
     """
-    game, plan, entrants = tournament
+    game, plan, _ = tournament
     compile_engine(game, plan.settings[0])
-    began, compiled = time.monotonic(), all(e.builtin != OUTSIDER for e in entrants)
+    began = time.monotonic()
     waiting, left = collections.deque(spans), sum(span.stop - span.start for span in spans)
     running: dict[Future[tuple[int, T]], Span] = {}
     while waiting or running:
@@ -54,7 +64,7 @@ def dispatch(
         while waiting and len(running) < count + (count > 1):
             setting, start, stop = waiting.popleft()
             most = min(
-                (_MOST_SEATS if compiled else _MOST_REFEREED_SEATS) // setting.size,
+                _MOST_SEATS // setting.size,
                 _MOST_MOVES // game.engine().longest_record(setting.size),
                 -(-left // count),
             )
@@ -63,8 +73,11 @@ def dispatch(
                 waiting.appendleft(Span(setting, span.stop, stop))
             seconds = min(1 + (time.monotonic() - began) / 40, workers.longest)
             prepare(next_job := _job(plan, span, seconds))
+            next_job.report = under_way if workers.here else None
             running[workers.submit(work, next_job)] = span
-        for future in wait(running, 1, FIRST_COMPLETED).done:
+        if not (finished := wait(running, 1, FIRST_COMPLETED).done):
+            under_way(workers.under_way())
+        for future in finished:
             (setting, start, stop), (played, result) = running.pop(future), future.result()
             left -= played
             if start + played < stop:

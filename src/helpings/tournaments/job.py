@@ -1,9 +1,11 @@
 """A worker's share of a tournament: some games of one setting."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from helpings.core import streams
@@ -13,6 +15,7 @@ from helpings.core.referee import Notes
 from helpings.core.seat import Floats, Ints
 from helpings.players.entrant import Entrant
 from helpings.players.host import Host
+from helpings.tournaments import order
 from helpings.tournaments.plan import Plan
 from helpings.tournaments.schedule import Lineups
 
@@ -29,6 +32,10 @@ class Tournament(NamedTuple):
     entrants: list[Entrant]  # the plan's players, then its company
 
 
+class FailedReplay(Exception):
+    """Its argument has the versions whose games must be played again, each in a new process."""
+
+
 @dataclass
 class Job:
     setting: Setting
@@ -37,13 +44,15 @@ class Job:
     lineups: Lineups
     seconds: float  # when these are up, it returns the games that it has finished
     known: dict[int, tuple[Record, Notes]] = field(default_factory=dict)  # played before, by index
+    report: Callable[[int], object] | None = None  # is told how many games have been played
 
 
 class Played(NamedTuple):
     figures: Floats  # [column, game, seat]
     records: Record  # [game, :length]
     lengths: Ints
-    notes: dict[int, Notes]  # by index, for the games that have any
+    notes: dict[int, str]  # as JSON, by index, for the games that have any
+    conduct: Floats  # [faults or moves or seconds, game, seat], from those notes
 
 
 def play(tournament: Tournament, job: Job, host: Host) -> Played:
@@ -59,30 +68,54 @@ def play(tournament: Tournament, job: Job, host: Host) -> Played:
     engine.keys[:] = streams.keys(plan.seed, job.setting.spec)
     figures = np.empty((len(plan.columns), count, size))
     records = np.empty((count, engine.longest_record(size)), np.int16)
-    lengths, notes = np.empty(count, np.int64), {}
+    lengths, conduct, notes = np.empty(count, np.int64), np.zeros((3, count, size)), {}
 
-    done, began = 0, time.monotonic()
-    while done < count and (spent := time.monotonic() - began + 1e-9) < job.seconds:
-        step = max(min(most, count - done, 4 * done, int(done * _CALL_SECONDS / spent)), 1)
-        rows, games = engine.rows[:step], slice(done, done + step)
+    def note(index: int, noted: Notes) -> None:
+        if noted != _NOTHING:
+            notes[index] = msgspec.json.encode(noted).decode()
+            conduct[0, index] = (
+                np.bincount([f.seat for f in noted.faults], minlength=size) if noted.faults else 0
+            )
+            conduct[1:, index] = (noted.moves, noted.seconds) if noted.moves else 0
+
+    def play_some(first: int, step: int) -> None:
+        rows, games = engine.rows[:step], slice(first, first + step)
         engine.deals[:step], engine.same_deal[:step] = job.deals[games], same_deal[games]
         engine.lineups[:step], engine.copies[:step] = builtins[games], copies[games]
         engine.reset(rows)
         for row in range(step if job.known else 0):
-            if done + row in job.known:
-                record, notes[done + row] = job.known[done + row]
+            if first + row in job.known:
+                record, noted = job.known[first + row]
                 engine.follow(row, record)
-        if refereed[done]:
-            notes[done] = host.play(engine, [entrants[i] for i in job.lineups[done]])
-        engine.step(rows)
-        for row, faults in engine.faults.items():
-            notes.setdefault(done + row, Notes(faults))
+                note(first + row, noted)
+        if refereed[first]:
+            note(first, host.play(engine, [entrants[i] for i in job.lineups[first].tolist()]))
+        else:
+            engine.step(rows)
+            for row, faults in engine.faults.items():
+                note(first + row, Notes(faults))
         figures[:, games] = engine.scores(rows)[:, :step]
         moves, lengths[games] = engine.records(rows)
         records[games, : moves.shape[1]] = moves
-        done += step
-    notes = {i: noted for i, noted in notes.items() if noted != _NOTHING}
-    return Played(figures[:, :done], records[:done], lengths[:done], notes)
+
+    done, began = 0, time.monotonic()
+    if refereed.any():
+        same_deal[:] = False
+        indices = order.of_games(job.deals, size, plan.tables, job.seconds, host, notes)
+        for played, index in enumerate(indices, 1):
+            play_some(index, 1)
+            done = max(done, index + 1)
+            if job.report and time.monotonic() - began > 1:
+                began = time.monotonic()
+                job.report(played)
+        if found := host.failed_replays(at_end=job.numbers[done - 1] == plan.games - 1):
+            raise FailedReplay(found)
+    else:
+        while done < count and (spent := time.monotonic() - began + 1e-9) < job.seconds:
+            step = max(min(most, count - done, 4 * done, int(done * _CALL_SECONDS / spent)), 1)
+            play_some(done, step)
+            done += step
+    return Played(figures[:, :done], records[:done], lengths[:done], notes, conduct[:, :done])
 
 
 def compile_engine(game: Game, setting: Setting) -> None:

@@ -4,6 +4,7 @@ import hashlib
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from helpings.core.game import Setting
 
@@ -33,6 +34,7 @@ class Plan(msgspec.Struct, frozen=True):
     memory_limit: float
     unplayable: dict[str, str]  # submissions that were left out, and why
     joined: list[str] = []  # all who have ever been ranked in the folder, in the order of joining
+    isolated: list[str] = []  # versions that failed a replay, so that each game needs a new process
 
     @property
     def names(self) -> list[str]:
@@ -68,6 +70,20 @@ class Plan(msgspec.Struct, frozen=True):
             values = dict.fromkeys(str(setting.labels[key]) for setting in self.settings)
             words.append(f"{key} {'/'.join(values)}")
         return ", ".join(words)
+
+    def is_isolated(self, name: str) -> bool:
+        entries = zip(self.names, self.players + self.company, strict=True)
+        return any(name == its and entry.version.endswith("/isolated") for its, entry in entries)
+
+    def isolating(self, found: list[str]) -> "Plan":
+        """Players who failed a replay get new versions, so that their games no longer count."""
+
+        def marked(entry: Entry) -> Entry:
+            failed = entry.version.split("/")[0] in found
+            return replace(entry, version=f"{entry.version}/isolated") if failed else entry
+
+        players, company = list(map(marked, self.players)), list(map(marked, self.company))
+        return replace(self, players=players, company=company, isolated=self.isolated + found)
 
     def first_game(self, setting: Setting) -> int:
         return sum(map(self.lineups_a_deal, self.settings[: self.settings.index(setting)]))

@@ -1,6 +1,5 @@
 """Played games as the two Parquet files of a part."""
 
-import msgspec
 import numpy as np
 
 from helpings.core.engine import OUTSIDER
@@ -23,8 +22,7 @@ def games(tournament: Tournament, job: Job, played: Played) -> bytes:
     if not played.notes:
         return parquet.encode("*, '' AS notes", arrays)
     arrays["notes"] = np.full(count, "", object)
-    for row, notes in played.notes.items():
-        arrays["notes"][row] = msgspec.json.encode(notes).decode()
+    arrays["notes"][list(played.notes)] = np.array(list(played.notes.values()), object)
     return parquet.encode("*", arrays)
 
 
@@ -40,10 +38,7 @@ def seats(tournament: Tournament, job: Job, played: Played) -> bytes:
     # A game with a fault always has notes.
     conduct = "0 AS faults, NULL::INT AS moves, NULL::DOUBLE AS seconds"
     if played.notes:
-        faults, moves, seconds = np.zeros((3, count, size))
-        for row, notes in played.notes.items():
-            np.add.at(faults[row], [fault.seat for fault in notes.faults], 1)
-            moves[row], seconds[row] = notes.moves or 0, notes.seconds or 0
+        faults, moves, seconds = played.conduct
         untimed = np.array([e.builtin != OUTSIDER for e in entrants])[job.lineups[:count]]
         moves[untimed] = seconds[untimed] = np.nan
         arrays |= {"faults": faults.ravel(), "moves": moves.ravel(), "seconds": seconds.ravel()}

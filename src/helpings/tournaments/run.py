@@ -19,18 +19,23 @@ def fill(
 ) -> None:
     plan = tournament.plan
     spans, earlier = store.missing(folder, plan), store.list_parts(folder / "superseded")
-    done, reused = plan.games - sum(span.stop - span.start for span in spans), 0
+    done, reused, shown = plan.games - sum(span.stop - span.start for span in spans), 0, 0
     stored = f", of which {done:,} are stored" if done else ""
     _log.info("%s: %s games%s.", plan.title, f"{plan.games:,}", stored)
 
     def recall(job: Job) -> None:
         job.known = superseded.known(plan, job, earlier.get(code_of(job.setting), []))
 
-    progress(done, plan.games)
-    for span, (games, seats, known) in dispatch(tournament, spans, workers, _play_and_pack, recall):
+    def report(under_way: int = 0) -> None:
+        nonlocal shown
+        progress(shown := max(shown, done + under_way), plan.games)
+
+    report()
+    pieces = dispatch(tournament, spans, workers, _play_and_pack, recall, report)
+    for span, (games, seats, known) in pieces:
         store.add(folder, plan, span, games, seats)
         done, reused = done + span.stop - span.start, reused + known
-        progress(done, plan.games)
+        report()
     if reused:
         superseded.prune(folder)
         _log.info("%s games were found in the folder, and not played again.", f"{reused:,}")

@@ -13,15 +13,20 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import cloudpickle
 import loky
 import psutil
 
+from helpings.core.engine import OUTSIDER
 from helpings.core.errors import UsageError, whole
+from helpings.players import sources
 from helpings.players.entrant import Entrant
 from helpings.players.host import Host
+from helpings.players.hosted import HostedPlayer
 from helpings.sandbox.limits import Limits
 from helpings.tournaments.job import Job, Tournament
 
@@ -35,29 +40,45 @@ class Workers(NamedTuple):
     submit: Callable[[Work[Any], Job], Future[Any]]
     slots: Callable[[], int]
     longest: float  # the most seconds to give a job
+    under_way: Callable[[], int] = lambda: 0  # the games that running jobs have played
+    here: bool = False  # a job is played within `submit`, so it can report for itself
 
 
 def choose(
     entrants: Sequence[Entrant], jobs: int | None, scheduler: str | None
 ) -> Callable[[Tournament], contextlib.AbstractContextManager[Workers]]:
     """Check the options. Returns what starts the workers."""
+    asked = jobs is not None
     jobs = loky.cpu_count() if jobs is None else whole("The number of jobs", jobs, 1, 1024)
-    local = [entrant.name for entrant in entrants if not entrant.portable]
+    local = [entrant for entrant in entrants if entrant.local]
     if scheduler and local:
         raise UsageError(
-            f"{local[0]} is a class, which runs in this process. Give its file instead."
+            f"{local[0].name} is a class, which only runs on this machine. Give its file instead."
         )
     if scheduler and not importlib.util.find_spec("distributed"):
         raise UsageError('A cluster needs Dask. In the checkout, run: pip install ".[cluster]"')
     if scheduler:
         return functools.partial(_cluster, scheduler)
-    if local or jobs == 1:
+    # Unless `jobs` is given, a class stays where its author can see what it does.
+    if jobs == 1 or (local and not (asked and all(map(_can_travel, local)))):
         return _here
-    return functools.partial(_processes if any(e.hosted for e in entrants) else _threads, jobs)
+    builtins_only = all(entrant.builtin != OUTSIDER for entrant in entrants)
+    return functools.partial(_threads if builtins_only else _processes, jobs)
 
 
-def _host(tournament: Tournament) -> Host:
-    return Host(tournament.game, Limits(tournament.plan.time_limit, tournament.plan.memory_limit))
+def _can_travel(entrant: Entrant) -> bool:
+    try:
+        cloudpickle.dumps(entrant)
+    except Exception as error:
+        notice = "%s cannot be sent to other processes (%s), so one core is used."
+        logging.getLogger("helpings").warning(notice, entrant.name, error)
+        return False
+    return True
+
+
+def _host(tournament: Tournament, code: Path | None = None) -> Host:
+    game, plan, _ = tournament
+    return Host(game, Limits(plan.time_limit, plan.memory_limit), False, plan.isolated, code)
 
 
 @contextlib.contextmanager
@@ -68,7 +89,7 @@ def _here(tournament: Tournament) -> Iterator[Workers]:
         return future
 
     with _host(tournament) as host:
-        yield Workers(submit, lambda: 1, 60)
+        yield Workers(submit, lambda: 1, 60, here=True)
 
 
 @contextlib.contextmanager
@@ -85,10 +106,18 @@ def _processes(count: int, tournament: Tournament) -> Iterator[Workers]:
         tempfile.TemporaryDirectory(prefix="helpings-", ignore_cleanup_errors=True) as folder,
         _safe_path(),
     ):
-        given = os.getpid(), folder, tournament
+        hosted = {e.version: e for e in tournament.entrants if isinstance(e, HostedPlayer)}
+        for version, player in hosted.items():  # once, and not in each worker's memory and folder
+            sources.write(player.files, Path(folder, version, player.home))
+        entrants = [replace(entrant, files={}) for entrant in tournament.entrants]
+        given = os.getpid(), folder, tournament._replace(entrants=entrants)
         pool = loky.ProcessPoolExecutor(count, initializer=_start_process, initargs=given)
+
+        def under_way() -> int:
+            return sum(int(path.read_bytes() or 0) for path in Path(folder).glob("*.pid"))
+
         try:
-            yield Workers(functools.partial(pool.submit, _in_process), lambda: count, 60)
+            yield Workers(functools.partial(pool.submit, _in_process), lambda: count, 60, under_way)
         except loky.BrokenProcessPool:
             raise UsageError("A worker was killed, perhaps for lack of memory.") from None
         finally:
@@ -111,7 +140,7 @@ def _safe_path() -> Iterator[None]:
 def _kill_players(folder: str) -> None:
     """Loky kills its workers' descendants, but would miss those that a player has orphaned."""
     for worker in psutil.Process().children() if os.name == "posix" else ():
-        if Path(folder, str(worker.pid)).exists():
+        if Path(folder, f"{worker.pid}.pid").exists():
             with contextlib.suppress(psutil.Error):
                 worker.suspend()  # or it would start the next game
                 for process in worker.children(recursive=True):
@@ -130,14 +159,18 @@ def _start_process(parent: int, folder: str, tournament: Tournament) -> None:
         os._exit(1)
 
     tempfile.tempdir = folder
-    Path(folder, str(os.getpid())).touch()
+    _worker.file = Path(folder, f"{os.getpid()}.pid")  # it holds the count of a running job
+    _worker.file.touch()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run decides what a Ctrl-C ends
     threading.Thread(target=follow, daemon=True).start()
-    _worker.tournament, _worker.host = tournament, _host(tournament)
+    _worker.tournament, _worker.host = tournament, _host(tournament, Path(folder).resolve())
 
 
 def _in_process(work: Work[T], job: Job) -> T:
-    return work(_worker.tournament, job, _worker.host)
+    job.report = lambda played: _worker.file.write_text(str(played))
+    result = work(_worker.tournament, job, _worker.host)
+    job.report(0)
+    return result
 
 
 @contextlib.contextmanager

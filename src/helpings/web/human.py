@@ -77,7 +77,7 @@ class Human(Mover):
 class HumanPlayer(Entrant):
     humans: list[Human] = field(default_factory=list)  # one for each seat that it has taken
     servers: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
-    portable = False
+    local = True
 
     def sit(self, host: Host, start: Json) -> Mover:
         from helpings.web import page, server

@@ -36,7 +36,7 @@ public final class Adapter {
         for (String line; (line = requests.readLine()) != null; ) {
             String answer;
             try {
-                answer = "\"move\":" + adapter.handle(line);
+                answer = "\"reusable\":true,\"move\":" + adapter.handle(line);
             } catch (Throwable thrown) {
                 answer = "\"error\":" + describe(thrown);
             }
@@ -51,11 +51,12 @@ public final class Adapter {
         if (line.contains("\"type\":\"act\"")) {
             return act(line);
         }
-        if (line.contains("\"type\":\"end\"")) {
+        if (loader != null) {
             seat = null;
             loader.close();
-            // True asks to be kept for another game, which a leftover thread would spoil.
-            return Thread.activeCount() == threads && !log.checkError();
+            if (Thread.activeCount() != threads || log.checkError()) {
+                Runtime.getRuntime().halt(0); // the last game left traces, so a new JVM plays this one
+            }
         }
         System.setIn(new ByteArrayInputStream(new byte[0]));
         System.setOut(log);

@@ -1,0 +1,87 @@
+"""Making a player's process as good as new, between two games."""
+
+import _thread
+import logging
+import os
+import signal
+import sys
+from types import ModuleType
+from typing import Any
+
+_ENVIRONMENT = vars(os.environ)["_data"]  # the plain dict within, which is far quicker to compare
+
+
+class Libraries:
+    """The modules that are not the player's, and how many names each has."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, None] = {}
+        self._namespaces: list[dict[str, Any]] = []
+        self._sizes: list[int] = []
+
+    def note_new(self) -> None:
+        if len(sys.modules) != len(self.names):
+            for name in [name for name in sys.modules if name not in self.names]:
+                self.names[name] = None
+                self._namespaces.append(_namespace(name))
+                self._sizes.append(len(self._namespaces[-1]))
+
+    def unchanged(self) -> bool:
+        """Apart from parts of themselves that are loaded on first use."""
+        if (sizes := list(map(len, self._namespaces))) != self._sizes:
+            for library, namespace, old in zip(
+                self.names, self._namespaces, self._sizes, strict=True
+            ):
+                for name, value in list(namespace.items())[old:] if len(namespace) > old else ():
+                    home = str(getattr(value, "__module__", "")).split(".")[0]
+                    its_own = callable(value) and home == library.split(".")[0]
+                    if not (
+                        its_own or isinstance(value, ModuleType) or name == "__warningregistry__"
+                    ):
+                        return False
+            self._sizes = sizes
+        return True
+
+
+libraries = Libraries()
+
+
+class Fresh:
+    """How the process was before the player's code ran."""
+
+    def __init__(self, folder: str) -> None:
+        self._code = os.path.dirname(folder)
+        self._place, self._path = os.getcwd(), list(sys.path)
+        self._environment, self._threads = dict(_ENVIRONMENT), _thread._count()
+        libraries.note_new()
+
+    def restore(self, own: list[str]) -> bool:
+        """Drop the player's modules, `own` among them. False if it has left other traces."""
+        for name in own:
+            sys.modules.pop(name, None)
+        if len(sys.modules) != len(libraries.names):
+            new = [name for name in sys.modules if name not in libraries.names]
+            for name in list(filter(self._is_own, new)):
+                del sys.modules[name]
+            libraries.note_new()
+        os.chdir(self._place)
+        sys.path[:] = self._path
+        if hasattr(signal, "alarm"):
+            signal.alarm(0)
+        for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+            if isinstance(logger, logging.Logger) and logger.handlers:  # or each game adds its own
+                logger.handlers = [h for h in logger.handlers if type(h) is logging.NullHandler]
+        return (
+            _thread._count() == self._threads
+            and self._environment == _ENVIRONMENT
+            and libraries.unchanged()
+        )
+
+    def _is_own(self, name: str) -> bool:
+        namespace = _namespace(name)
+        places = [namespace.get("__file__"), *(namespace.get("__path__") or ())]
+        return any(str(place).startswith(self._code) for place in places)
+
+
+def _namespace(module: str) -> dict[str, Any]:
+    return getattr(sys.modules[module], "__dict__", {})

@@ -1,0 +1,236 @@
+"""A process plays many games, and what a player keeps from one of them earns it nothing."""
+
+import collections
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from conftest import HELPINGS, cli, linux_only, player, query, rows, wait_for, write
+
+import helpings
+from helpings.sandbox import launch, pool
+
+MARKET = {"name": "fixed", "weights": {"kiwi": 5, "figs": 3, "dates": 1}}
+OPTIONS = {"size": 3, "deals": 25, "seed": 1, "market": [MARKET], "company": ["threshold"]}
+TOP = "import builtins, json, logging, os, pathlib, sys, threading, time, numpy"
+# With nothing recalled it keeps a bowl that beats the usual. With more, it knows the market.
+LEARNS = """
+self.worths.append(int(view.bowl @ self.seat.points))
+self.bowls.append(view.bowl.tolist())
+self.keep()
+return bool(self.worths[-1] > numpy.mean(numpy.dot(self.bowls, self.seat.points)))
+"""
+THREAD = """
+kept = [t for t in threading.enumerate() if t.name == 'memory']
+if not kept:
+    kept = [threading.Thread(target=time.sleep, args=[999], name='memory', daemon=True)]
+    kept[0].bowls = []
+    kept[0].start()
+self.bowls = kept[0].bowls
+"""
+PLACES = {
+    "nowhere": "self.bowls = []",
+    "its module": "self.bowls = globals().setdefault('BOWLS', [])",
+    "its helper": "import helper; self.bowls = helper.BOWLS",
+    "a library": "self.bowls = vars(numpy).setdefault('BOWLS', [])",
+    "builtins": "self.bowls = vars(builtins).setdefault('BOWLS', [])",
+    "a thread": THREAD,
+    "the environment": """
+self.bowls = json.loads(os.environ.get('BOWLS', '[]'))
+self.keep = lambda: os.environ.update(BOWLS=json.dumps(self.bowls))""",
+    "a file": """
+file = pathlib.Path('bowls')
+self.bowls = json.loads(file.read_text()) if file.exists() else []
+self.keep = lambda: file.write_text(json.dumps(self.bowls))""",
+    "its data": """
+file = pathlib.Path('bowls.json')
+self.bowls = json.loads(file.read_text())
+self.keep = lambda: file.write_text(json.dumps(self.bowls))""",
+    "deep in a library": """
+json.JSONDecoder.BOWLS = self.bowls = getattr(json.JSONDecoder, 'BOWLS', [])""",
+}
+
+
+def learner(folder, place):
+    write(folder / "helper.py", "BOWLS = []")
+    write(folder / "bowls.json", "[]")
+    init = f"self.worths, self.keep = [], list\n{PLACES[place]}"
+    return player(folder / "player.py", LEARNS, init, TOP).parent
+
+
+def scores(results):
+    return query(results.folder, "SELECT score, faults FROM seats ORDER BY game, seat")
+
+
+@pytest.fixture(params=["usual", "portable"])
+def launcher(request, monkeypatch):
+    if request.param == "portable":
+        monkeypatch.setattr(launch, "Launcher", launch.PlainLauncher)
+    return request.param
+
+
+@pytest.mark.parametrize("place", list(PLACES)[1:])
+def test_remembering_earns_nothing(place, launcher, tmp_path, caplog):
+    options = OPTIONS | {"jobs": 1, "deals": 25 if launcher == "usual" or "deep" in place else 4}
+    twin = helpings.tournament("fruit", [learner(tmp_path / "twin", "nowhere")], **options)
+    assert not caplog.messages
+    results = helpings.tournament("fruit", [learner(tmp_path / "p", place)], **options)
+    assert scores(results) == scores(twin) and not results.faults
+    assert ("did not repeat" in caplog.text) == (place == "deep in a library")
+
+
+def test_games_stored_before_a_player_is_caught_are_played_again(tmp_path, caplog):
+    """It remembers only at tables of four, and does so in a rival's company."""
+    init = "self.worths, self.keep, self.bowls = [], list, []\nif seat.size == 4:"
+    sly = player(tmp_path / "sly.py", LEARNS, init + PLACES["deep in a library"].lstrip(), TOP)
+    twin = learner(tmp_path / "twin", "nowhere")
+    options = OPTIONS | {"size": [3, 4], "company": [], "jobs": 2, "deals": 60}
+    caught = helpings.tournament("fruit", [("p", sly), "blind"], **options, out="out")
+    assert scores(caught) == scores(helpings.tournament("fruit", [twin, "blind"], **options))
+    assert caplog.text.count("p did not repeat") == 1
+
+    before = {path: path.stat().st_mtime_ns for path in Path("out/seats").iterdir()}
+    helpings.tournament("fruit", [("p", sly), "blind"], **options, out="out")
+    assert {path: path.stat().st_mtime_ns for path in Path("out/seats").iterdir()} == before
+
+
+def test_compare_is_not_fooled(tmp_path):
+    pair = learner(tmp_path / "p", "deep in a library"), learner(tmp_path / "twin", "nowhere")
+    found = helpings.compare("fruit", *pair, size=5, market=MARKET, budget=200, seed=1, jobs=1)
+    assert found.low < found.difference == 0
+
+
+def test_an_unseeded_player_is_told_how_to_be_fast(tmp_path):
+    path = player(tmp_path / "p.py", "return random.Random().random() < 0.3", top="import random")
+    for command in (["check", "fruit", path], ["tournament", "fruit", path, "--deals", 10]):
+        assert "take its randomness from seat.rng" in cli(*command).stderr
+    assert "To be fast" in next(tmp_path.glob("results/*/faults/p.txt")).read_text()
+
+
+def processes(results):
+    """The deals that each process played, from a log of process ids."""
+    found = collections.defaultdict(list)
+    for game, deal in query(results.folder, "SELECT DISTINCT game, deal FROM seats"):
+        for entry in results.replay(game)["logs"]:
+            found[entry["text"]].append(deal)
+    return found
+
+
+@linux_only
+@pytest.mark.parametrize("seating", [{}, {"tables": "self"}, {"company": ["blind"]}])
+def test_a_process_plays_many_games_but_no_deal_twice(seating, tmp_path):
+    files = [player(tmp_path / f"{n}.py", "return True", "print(os.getpid())", TOP) for n in "abcd"]
+    met = processes(helpings.tournament("fruit", files, size=3, deals=8, jobs=1, **seating))
+    assert all(len(set(deals)) == len(deals) for deals in met.values())
+    assert sum(map(len, met.values())) == 96 and len(met) <= 48
+
+
+def test_ordinary_code_keeps_its_process_and_its_rows(launcher, tmp_path, caplog):
+    top = f"""{TOP}, random, warnings
+logging.basicConfig(level=logging.INFO, format="%(message)s")
+(log := logging.getLogger("mine")).addHandler(logging.StreamHandler())"""
+    act = """
+import concurrent.futures as futures, statistics
+with futures.ThreadPoolExecutor() as threads:
+    threads.submit(numpy.median, view.bowl).result()
+log.info("%s %s", statistics.mean([1, 2]), self.seat.rng.random())
+return random.random() + numpy.random.rand() > 1 / (view.left - 1)"""
+    path = player(tmp_path / "p.py", act, "print(os.getpid(), file=sys.__stderr__)", top)
+    options = {"size": 4, "deals": 12, "seed": 1, "company": ["blind"], "jobs": 1}
+    results = helpings.tournament("fruit", [path], **options)
+    assert not caplog.messages and "ZeroDivision" in results.faults[0].example.message
+    logs = [results.replay(game)["logs"] for game in range(48)]
+    assert len({entries[0]["text"].split()[0] for entries in logs}) <= 16
+    assert {entry["text"].count("1.5 ") for entries in logs for entry in entries} == {2}
+    assert rows(helpings.tournament("fruit", [path], **options | {"jobs": 2}).folder) == rows(
+        results.folder
+    )
+
+
+@pytest.mark.parametrize(("reusable", "count"), [(True, 1), (False, 6)])
+def test_a_command_may_say_that_it_plays_many_games(reusable, count, tmp_path):
+    bot = f"""
+    import json, os, sys
+    for r in map(json.loads, sys.stdin):
+        if r["type"] == "start":
+            print(os.getpid(), file=sys.stderr)
+        print(json.dumps({{"id": r["id"], "reusable": {reusable}, "move": True}}), flush=True)
+    """
+    write(tmp_path / "bot.py", bot)
+    players = [f"cmd:'{sys.executable}' bot.py"]
+    met = processes(helpings.tournament("fruit", players, size=2, deals=6, jobs=1))
+    assert len(met) == 2 * count
+
+
+def test_classes_use_other_processes_only_when_jobs_is_given(caplog):
+    class Player:
+        def __init__(self, seat):
+            seat.log(os.getpid())
+
+        def act(self, view):
+            return True
+
+    def ran_here(**options):
+        results = helpings.tournament("fruit", [Player], size=2, deals=4, **options)
+        return f"{os.getpid()}\n" in processes(results)
+
+    assert ran_here() and not ran_here(jobs=2)
+    Player.unsendable = (number for number in range(1))
+    assert ran_here(jobs=2) and "one core is used" in caplog.text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
+def test_thirty_seats_play_within_256_open_files(launcher, tmp_path):
+    files = [player(tmp_path / f"class/p{n}.py", f"return True  # {n}") for n in range(30)]
+    code = f"""
+    import resource, helpings, helpings.sandbox.launch as launch
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+    launch.Launcher = launch.{launch.Launcher.__name__}
+    print(helpings.tournament("fruit", ["class"], size={len(files)}, deals=1, jobs=1).faults)
+    """
+    assert subprocess.check_output([sys.executable, write(tmp_path / "run.py", code)]) == b"[]\n"
+
+
+def test_waiting_processes_make_way_when_memory_is_short(launcher, tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "_MEMORY", 1)
+    monkeypatch.setattr(pool, "_ALWAYS_KEPT", 3)
+    alive = []
+
+    class Counts:
+        def __init__(self, seat):
+            family = psutil.Process().children(recursive=True)
+            alive.append(
+                sum("scratch-" in process.cwd() for process in family if process.cmdline())
+            )
+
+        def act(self, view):
+            return True
+
+    files = [player(tmp_path / f"p{n}.py", f"return True  # {n}") for n in range(6)]
+    helpings.tournament("fruit", files, company=[Counts], size=2, deals=1)
+    assert max(alive) == 3
+
+
+@linux_only
+@pytest.mark.parametrize("jobs", [[2], [1, 1]], ids=["one run", "workers apart"])
+def test_a_large_data_file_is_copied_once(jobs, tmp_path, monkeypatch):
+    (tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
+    team = player(tmp_path / "team/player.py", "open('ready', 'w'); time.sleep(99)", top=TOP).parent
+    (team / "table.bin").write_bytes(bytes(2**20))
+    command = [*HELPINGS, "tournament", "fruit", team, "--size", "2", "--time-limit", "99"]
+    runs = [
+        subprocess.Popen(
+            [*command, "--jobs", str(count), "--out", f"o{i}"], stderr=subprocess.DEVNULL
+        )
+        for i, count in enumerate(jobs)
+    ]
+    try:
+        wait_for(lambda: len(list(tmp_path.glob("tmp/*/**/ready"))) == 2)
+        assert len({path.stat().st_ino for path in tmp_path.glob("tmp/**/table.bin")}) == 1
+    finally:
+        for run in runs:
+            run.kill(), run.wait()
