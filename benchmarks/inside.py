@@ -2,12 +2,14 @@
 
 import sys
 import time
+from importlib import import_module
 
 import numpy as np
 
 import helpings
 from helpings import games
 from helpings.core import streams
+from helpings.sandbox import launch
 
 
 def bare(name: str, player: str, count: int) -> int:
@@ -26,19 +28,21 @@ def bare(name: str, player: str, count: int) -> int:
     return timed(run, count)
 
 
-def tournament(game: str, player: str, count: int) -> int:
+def classes(game: str, count: int) -> int:
+    """A tournament of the starter player as a class, in every seat."""
+    player, size = import_module(f"helpings.{game}.starter").Player, games.load(game).size
+
     def run(count):
-        results = helpings.tournament(game, [player], size=games.load(game).size, deals=count)
-        return results.standings()[0]["games"]
+        return helpings.tournament(game, [player], size=size, deals=count).standings()[0]["games"]
 
     return timed(run, count)
 
 
-def play_class(game: str, count: int) -> int:
-    """The starter player as a class, in every seat."""
-    player = __import__(f"helpings.{game}.starter", fromlist=["Player"]).Player
-    lineup = [player] * games.load(game).size
-    return timed(lambda count: len([helpings.play(game, lineup) for _ in range(count)]), count)
+def portable(*_) -> None:
+    """The command line, starting processes as it does on macOS and Windows."""
+    launch.Launcher = launch.PlainLauncher
+    del sys.argv[1]
+    import_module("helpings.cli").main()
 
 
 def vector(game: str, company: str, count: int) -> None:

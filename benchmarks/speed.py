@@ -19,6 +19,9 @@ from typing import NamedTuple
 
 HELPINGS = f"{shlex.quote(sys.executable)} -m helpings"
 INSIDE = shlex.join([sys.executable, str(Path(__file__).with_name("inside.py").resolve())])
+PORTABLE = f"{INSIDE} portable"
+FRUIT_PEER, FIELD_PEER = "2013 simulator, 13 trivial diners", "2013 simulator, its 13 entries"
+ICECREAM_PEER = "2021 simulator, 4 random players"
 FIELD_2013 = "g1_v0 g1_v1 g2 g3 g4 g5a g5b g6 g7 g8 g8Fruit g9 dumb"
 
 
@@ -30,95 +33,124 @@ class Case(NamedTuple):
     beside: str = ""  # the case to compare its rate with
 
 
-def tournament(name, words, deals, out="", each=1, **options) -> Case:
+def tournament(name, words, deals, out="", each=1, command=HELPINGS, **options) -> Case:
     out = out or re.sub(r"\W", "", name)
-    command = f"{HELPINGS} tournament {words} --deals {deals} --seed 1 --out {out}"
+    command = f"{command} tournament {words} --deals {deals} --seed 1 --out {out}"
     return Case(name, command, deals * each, **options)
 
 
-def cases(given: argparse.Namespace) -> list[Case]:
-    fruit, icecream = "fruit blind --size 13", "icecream random --size 4"
-    four = "fruit blind secretary threshold x=blind --size 13"
+def players_from_files(given: argparse.Namespace) -> list[Case]:
     peers = [
         Case(name, command.format(games=games), games)
         for name, command, games in [
-            ("peer fruit", given.peer_fruit, 300),
-            ("peer icecream", given.peer_icecream, 30),
-            ("peer 2013 field", given.peer_field, 60),
+            (FRUIT_PEER, given.peer_fruit, 600),
+            (ICECREAM_PEER, given.peer_icecream, 60),
+            (FIELD_PEER, given.peer_field, 200),
         ]
         if command
     ]
-    entries = []
+    diners, family = "Fruit Salad, 13 starter files", "Ice Cream, 4 starter files"
+    fruit, icecream = (
+        {"words": "fruit diners", "each": 13},
+        {"words": "icecream family --size 4", "each": 4},
+    )
+    longer = f"{diners}, 3,000 deals"
+    found = [
+        tournament(diners, **fruit, deals=300, beside=FRUIT_PEER),
+        tournament(f"{diners}, portable", **fruit, deals=300, command=PORTABLE, beside=diners),
+        tournament(longer, **fruit, deals=3000, beside=FRUIT_PEER),
+        tournament(f"{longer}, two cores", **fruit, deals=3000, cores=2, beside=longer),
+        tournament(family, **icecream, deals=200, beside=ICECREAM_PEER),
+        tournament(f"{family}, portable", **icecream, deals=200, command=PORTABLE, beside=family),
+        Case(
+            "Fruit Salad, 13 starters as a class", f"{INSIDE} classes fruit 5000", beside=FRUIT_PEER
+        ),
+        Case(
+            "Ice Cream, 4 starters as a class",
+            f"{INSIDE} classes icecream 300",
+            beside=ICECREAM_PEER,
+        ),
+    ]
     if given.random_2021:
         words = f"icecream {shlex.quote(str(given.random_2021.resolve()))} --size 4"
-        entries.append(tournament("hosted 2021 random", words, 150, beside="peer icecream"))
+        name = "Ice Cream, 4 of the 2021 random player"
+        found.append(tournament(name, words, 600, beside=ICECREAM_PEER))
     if given.entries_2013:
         field = shlex.join(str(given.entries_2013.resolve() / e) for e in FIELD_2013.split())
-        words = f"fruit {field} --size 13"
-        entries.append(
-            tournament("hosted 2013 field", words, 30, each=13, beside="peer 2013 field")
-        )
+        name = "Fruit Salad, the 13 Java entries of 2013"
+        found.append(tournament(name, f"fruit {field}", 200, each=13, beside=FIELD_PEER))
+    return [
+        *peers,
+        *found,
+        Case(
+            "`compare`, a starter file with `threshold`",
+            f"{HELPINGS} compare fruit diners/0.py threshold --seed 1",
+            cores=2,
+        ),
+        Case("`check`, the Ice Cream starter", f"{HELPINGS} check icecream family/0.py"),
+    ]
+
+
+def built_in_players() -> list[Case]:
+    fruit, icecream = "fruit blind --size 13", "icecream random --size 4"
+    blind, random = "Fruit Salad, 13 `blind`", "Ice Cream, 4 `random`"
+    many = f"{blind}, 5,000,000 games"
+    return [
+        Case(f"{blind}, bare engine", f"{INSIDE} bare fruit blind 1000000", beside=FRUIT_PEER),
+        Case(
+            f"{random}, bare engine", f"{INSIDE} bare icecream random 100000", beside=ICECREAM_PEER
+        ),
+        tournament(f"{blind}, 1,000,000 games", fruit, 10**6, beside=FRUIT_PEER),
+        tournament(many, fruit, 5 * 10**6, beside=f"{blind}, bare engine"),
+        tournament(f"{many}, two cores", fruit, 5 * 10**6, cores=2, beside=many),
+        tournament(f"{random}, 20,000 games", icecream, 20_000, beside=ICECREAM_PEER),
+        tournament(f"{random}, 500,000 games", icecream, 500_000, beside=f"{random}, bare engine"),
+        tournament("Fruit Salad, 100 `threshold`", "fruit threshold --size 100", 20_000),
+        tournament("Fruit Salad, 1,000 `threshold`", "fruit threshold --size 1000", 1_000),
+        tournament(f"{blind}, bowls of 1,000", f"{fruit} --bowl 1000", 20_000),
+        tournament(f"{blind}, bowls of 10,000", f"{fruit} --bowl 10000", 2_000),
+        tournament(
+            "Ice Cream, 120 `random` and `greedy`",
+            "icecream random greedy --size 120",
+            2_000,
+            each=2,
+        ),
+        tournament("Fruit Salad, 13 `champion`", "fruit champion --size 13", 20_000),
+        tournament("Ice Cream, 4 `champion`", "icecream champion --size 4", 200),
+        Case("RL moves, Fruit Salad among `threshold`", f"{INSIDE} vector fruit threshold 3000"),
+        Case("RL moves, Ice Cream among `random`", f"{INSIDE} vector icecream random 1000"),
+    ]
+
+
+def commands() -> list[Case]:
+    def command(name, words, games=0, cores=1):
+        return Case(name, f"{HELPINGS} {words}", games, cores)
+
+    four = "fruit blind secretary threshold x=blind --size 13"
     return [
         Case(
-            "first tournament, compiling",
+            "The first `tournament`, which compiles",
             f"XDG_CACHE_HOME=$PWD/cold {HELPINGS} tournament",
             cores=2,
         ),
-        Case("--help", f"{HELPINGS} --help"),
-        Case("play fruit", f"{HELPINGS} play fruit champion threshold blind"),
-        Case(
-            "play icecream",
-            f"{HELPINGS} play icecream champion greedy random greedy --replay i.json",
+        command("`--help`", "--help"),
+        command("`play`, 3 built-in diners", "play fruit champion threshold blind"),
+        command(
+            "`play`, 1,000 built-in diners", f"play fruit {'threshold ' * 1000} --replay f.json"
         ),
-        Case(
-            "play fruit, 1,000 diners",
-            f"{HELPINGS} play fruit {'threshold ' * 1000} --replay f.json",
+        command(
+            "`play`, an Ice Cream starter file", "play icecream family/0.py greedy --replay i.json"
         ),
-        Case("play icecream, hosted", f"{HELPINGS} play icecream scooper.py greedy"),
-        Case("view icecream", f"{HELPINGS} view i.json --html i.html"),
-        Case("view fruit, 1,000 diners", f"{HELPINGS} view f.json --html f.html"),
-        *peers,
-        Case("bare fruit", f"{INSIDE} bare fruit blind 1000000", beside="peer fruit"),
-        Case("bare icecream", f"{INSIDE} bare icecream random 100000", beside="peer icecream"),
-        tournament("fruit 100,000", fruit, 100_000, beside="peer fruit"),
-        tournament("fruit 1,000,000", fruit, 1_000_000, "million", beside="peer fruit"),
-        tournament("fruit 10,000,000", fruit, 10_000_000, beside="bare fruit"),
-        tournament("fruit 10,000,000, two cores", fruit, 10**7, cores=2, beside="fruit 10,000,000"),
-        tournament("icecream 20,000", icecream, 20_000, beside="peer icecream"),
-        tournament("icecream 1,000,000", icecream, 1_000_000, beside="bare icecream"),
-        Case("Python fruit", f"{INSIDE} tournament fruit blind 1000000", beside="bare fruit"),
-        Case(
-            "Python icecream", f"{INSIDE} tournament icecream random 99999", beside="bare icecream"
-        ),
-        Case("Python class, fruit", f"{INSIDE} play_class fruit 300"),
-        Case("Python class, icecream", f"{INSIDE} play_class icecream 3"),
-        Case("vector fruit, decisions", f"{INSIDE} vector fruit threshold 3000"),
-        Case("vector icecream, moves", f"{INSIDE} vector icecream random 1000"),
-        tournament("100 diners", "fruit threshold --size 100", 20_000),
-        tournament("1,000 diners", "fruit threshold --size 1000", 1_000, beside="100 diners"),
-        tournament("1,000 pieces", f"{fruit} --bowl 1000", 20_000),
-        tournament("10,000 pieces", f"{fruit} --bowl 10000", 2_000, beside="1,000 pieces"),
-        tournament("120 in a family", "icecream random greedy --size 120", 2_000, each=2),
-        tournament("champion fruit", "fruit champion --size 13", 20_000),
-        tournament("champion icecream", "icecream champion --size 4", 50),
-        tournament("hosted fruit", "fruit diner.py --size 13", 600),
+        command("`view`, that Ice Cream game", "view i.json --html i.html"),
+        command("`view`, those 1,000 diners", "view f.json --html f.html"),
         tournament(
-            "hosted fruit, two cores",
-            "fruit diner.py --size 13",
-            600,
-            cores=2,
-            beside="hosted fruit",
+            "`tournament`, a million games of 4 built-ins", four, 250_000, "four", each=4, cores=2
         ),
-        *entries,
-        Case("compare", f"{HELPINGS} compare fruit diner.py threshold --seed 1", cores=2),
-        Case("check", f"{HELPINGS} check icecream scooper.py"),
-        tournament("four players, 1,000,000", four, 250_000, "four", each=4, cores=2),
-        Case("standings", f"{HELPINGS} standings four", 10**6, cores=2),
-        Case("standings, 1,000,000 deals", f"{HELPINGS} standings million", 10**6, cores=2),
-        Case("standings by seat", f"{HELPINGS} standings four --by seat", 10**6, cores=2),
-        Case("report", f"{HELPINGS} report four", 10**6, cores=2),
-        Case("export Parquet", f"{HELPINGS} export four all.parquet", 10**6, cores=2),
-        Case("export CSV", f"{HELPINGS} export four all.csv", 10**6, cores=2),
+        command("`standings` of those games", "standings four", 10**6, 2),
+        command("`standings --by seat` of those games", "standings four --by seat", 10**6, 2),
+        command("`report` of those games", "report four", 10**6, 2),
+        command("`export` of those games to Parquet", "export four all.parquet", 10**6, 2),
+        command("`export` of those games to CSV", "export four all.csv", 10**6, 2),
     ]
 
 
@@ -140,9 +172,20 @@ def measure(case: Case, folder: str) -> tuple[int, float, float]:
         output.seek(0)
         if status:
             sys.exit(f"{case.name} failed:\n{output.read()[-2000:]}")
-        if case.command.startswith(INSIDE):
+        if case.command.startswith(INSIDE) and not case.games:
             work, seconds = map(float, output.readlines()[-1].split())
     return int(work), seconds, usage.ru_maxrss / 1024
+
+
+def set_up(folder: Path) -> None:
+    """Write starters that all differ, and compile everything."""
+    for game, name, count in (("fruit", "diners", 13), ("icecream", "family", 4)):
+        measure(Case("setting up", f"{HELPINGS} new {game} {name}/0.py"), str(folder))
+        starter = (folder / name / "0.py").read_text()
+        for number in range(count):
+            (folder / name / f"{number}.py").write_text(f"{starter}# {number}\n")
+        words = f"tournament {game} {name}/0.py --deals 1 --out warm-{game}"
+        measure(Case("setting up", f"{HELPINGS} {words}"), str(folder))
 
 
 def main() -> None:
@@ -154,12 +197,12 @@ def main() -> None:
     parser.add_argument("--entries-2013", type=Path, help="the folder that holds g2, g3, ...")
     parser.add_argument("--random-2021", type=Path, help="the course's random_player.py")
     given, rates = parser.parse_args(), {}
-    print("| Case | Cores | Seconds | A second | Peak MB | Beside |\n|---|--:|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for words in ("new fruit diner.py", "new icecream scooper.py", "tournament"):
-            measure(Case("setting up", f"{HELPINGS} {words}", cores=2), folder)
-        for case in cases(given):
-            if re.search(given.only, case.name):
+        set_up(Path(folder))
+        for cases in (players_from_files(given), built_in_players(), commands()):
+            print("\n| Work | Cores | Seconds | A second | Peak MB | Beside |")
+            print("|---|--:|--:|--:|--:|---|")
+            for case in filter(lambda case: re.search(given.only, case.name), cases):
                 work, seconds, memory = measure(case, folder)
                 rate = rates[case.name] = work / seconds
                 shown = "" if not work else f"{rate:,.0f}" if rate > 99 else f"{rate:.1f}"

@@ -150,6 +150,15 @@ return random.random() + numpy.random.rand() > 1 / (view.left - 1)"""
     )
 
 
+@linux_only
+@pytest.mark.parametrize("holder", ["sys.modules[__name__]", "Player", "self"])
+def test_the_memory_of_earlier_games_does_not_count(holder, tmp_path, caplog):
+    act = f"self.me, {holder}.table = self, numpy.zeros(2**30, 'i1'); return True"
+    path = player(tmp_path / "p.py", act, top=TOP)
+    options = {"company": ["blind"], "size": 2, "deals": 40, "jobs": 1, "memory_limit": 1.5}
+    assert not helpings.tournament("fruit", [path], **options).faults and not caplog.messages
+
+
 @pytest.mark.parametrize(("reusable", "count"), [(True, 1), (False, 6)])
 def test_a_command_may_say_that_it_plays_many_games(reusable, count, tmp_path):
     bot = f"""

@@ -1,6 +1,7 @@
 """Making a player's process as good as new, between two games."""
 
 import _thread
+import gc
 import logging
 import os
 import signal
@@ -25,22 +26,25 @@ class Libraries:
                 self.names[name] = None
                 self._namespaces.append(_namespace(name))
                 self._sizes.append(len(self._namespaces[-1]))
+            gc.collect()
+            gc.freeze()  # so that later collections look only at the player's objects
 
     def unchanged(self) -> bool:
         """Apart from parts of themselves that are loaded on first use."""
-        if (sizes := list(map(len, self._namespaces))) != self._sizes:
-            for library, namespace, old in zip(
-                self.names, self._namespaces, self._sizes, strict=True
-            ):
-                for name, value in list(namespace.items())[old:] if len(namespace) > old else ():
-                    home = str(getattr(value, "__module__", "")).split(".")[0]
-                    its_own = callable(value) and home == library.split(".")[0]
-                    if not (
-                        its_own or isinstance(value, ModuleType) or name == "__warningregistry__"
-                    ):
-                        return False
-            self._sizes = sizes
-        return True
+        sizes, before = list(map(len, self._namespaces)), self._sizes
+        self._sizes = sizes
+        return sizes == before or all(
+            _is_part_of(library, name, value)
+            for library, namespace, old in zip(self.names, self._namespaces, before, strict=True)
+            if len(namespace) > old
+            for name, value in list(namespace.items())[old:]
+        )
+
+
+def _is_part_of(library: str, name: str, value: object) -> bool:
+    home = str(getattr(value, "__module__", "")).split(".")[0]
+    defined_there = callable(value) and home == library.split(".")[0]
+    return defined_there or isinstance(value, ModuleType) or name == "__warningregistry__"
 
 
 libraries = Libraries()
@@ -64,6 +68,7 @@ class Fresh:
             for name in list(filter(self._is_own, new)):
                 del sys.modules[name]
             libraries.note_new()
+        gc.collect()  # or the last game's tables would count against the memory limit
         os.chdir(self._place)
         sys.path[:] = self._path
         if hasattr(signal, "alarm"):
@@ -84,4 +89,4 @@ class Fresh:
 
 
 def _namespace(module: str) -> dict[str, Any]:
-    return getattr(sys.modules[module], "__dict__", {})
+    return getattr(sys.modules.get(module), "__dict__", {})

@@ -42,10 +42,10 @@ def main(adapter_name: str, folder: str, *entry: str) -> None:
             if move and request["type"] == "act":
                 answer["move"] = move(adapter.from_line(request))
             else:
+                move = player = None
                 if own and (log.closed or not fresh.restore(own)):
                     os._exit(0)  # and a new process plays the game
                 sys.stdout = sys.stderr = log
-                move = None
                 player, own = load(adapter.methods, home, entry, request["seed"])
                 if request["type"] == "start":
                     move = build(adapter, player, request, write, folder, True)

@@ -65,20 +65,18 @@ class Connection:
         quick = self._answered and self._answered.poll(_QUICK)
         answer = (quick and self._read_answers()) or self._wait(limit)
         self._read_log()
+        if self._id == 0:
+            self.start_seconds = time.monotonic() - self._launched
+            self._count_processes()
         self._check_time(limit)
         self._charged += self.seconds
         if request["type"] != "act":
-            self._started(answer)
+            self.reusable = request["type"] == "start" and answer.reusable is True
+            answer.move = None
         if error := answer.error:
             kind = "malformed" if error.kind == "malformed" else "crash"
             raise Foul(kind, error.message[:600], error.place[:200], error.trace[-4000:])
         return answer.move
-
-    def _started(self, answer: _Answer) -> None:
-        self.reusable, answer.move = answer.reusable is True, None
-        if self._id == 0:
-            self.start_seconds = time.monotonic() - self._launched
-            self._count_processes()
 
     def _wait(self, limit: float) -> _Answer:
         began = glanced = time.monotonic()

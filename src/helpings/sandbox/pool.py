@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-import threading
 from collections.abc import Hashable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -44,7 +43,6 @@ class Pool:
         self._running: set[Process] = set()
         self._waiting: dict[Process, None] = {}  # the longest waiting first
         self._sizes: dict[str, int] = {}  # of a process of each program
-        self._lock = threading.Lock()  # players are loaded side by side
 
     def prepare(self, program: Program) -> None:
         self.launcher.prepare(program)
@@ -56,9 +54,8 @@ class Pool:
         return self._core.here()
 
     def start(self, program: Program) -> Process:
-        with self._lock:
-            while self._waiting and self._is_full():
-                self.stop(next(iter(self._waiting)))
+        while self._waiting and self._is_full():
+            self.stop(next(iter(self._waiting)))
         scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self.root))
         own_files = [*_copy_data(Path(program.data), scratch), str(scratch)]
         for path in own_files:
