@@ -9,6 +9,7 @@ lines.on("line", (line) => {
   const answer = { id: request.id };
   if (request.type === "start") {
     points = request.points;
+    answer.reusable = true; // nothing else is kept, so this process can play the next game too
   } else {
     const surplus = request.bowl.reduce((sum, count, fruit) => sum + count * (points[fruit] - 6.5), 0);
     console.error(`surplus ${surplus}`); // standard error is the player's log
