@@ -43,6 +43,8 @@ class JavaPlayer(HostedPlayer):
         adapter = _compiled(javac, game.java, java)
         classes = _compiled(javac, code, adapter)
         options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"]
+        # Classes are new in each game, so their loops must be compiled early and at once.
+        options += ["-Xbatch", "-XX:Tier3BackEdgeThreshold=2000"]
         options += [f"-Xmx{limits.memory // 1024}k", "-Djava.io.tmpdir=.", "-cp", str(adapter)]
         words = [str(java), *options, "helpings.Adapter", str(classes), str(code), *self.entry]
         readable = [str(adapter), str(classes), *installation(java)]

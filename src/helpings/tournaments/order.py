@@ -13,7 +13,7 @@ from helpings.core.seat import Ints
 from helpings.players.host import Host
 from helpings.tournaments.plan import Seating
 
-_WORTH_IT = 50  # a job lasts this many times what it takes to launch its new processes
+_WORTH_IT = 100  # a job lasts this many times what it takes to launch its new processes
 _LONGEST = 300  # seconds
 _MOST_NOTES = 24_000_000  # characters
 
