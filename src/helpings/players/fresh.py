@@ -57,6 +57,8 @@ class Fresh:
         self._code = os.path.dirname(folder)
         self._place, self._path = os.getcwd(), list(sys.path)
         self._environment, self._threads = dict(_ENVIRONMENT), _thread._count()
+        self._memory = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else None
+        self._pages = 0
         libraries.note_new()
 
     def restore(self, own: list[str]) -> bool:
@@ -68,7 +70,9 @@ class Fresh:
             for name in list(filter(self._is_own, new)):
                 del sys.modules[name]
             libraries.note_new()
-        gc.collect()  # or the last game's tables would count against the memory limit
+        if self._has_grown():  # the last game's tables must not count against the memory limit
+            gc.collect()
+            self._has_grown()
         os.chdir(self._place)
         sys.path[:] = self._path
         if hasattr(signal, "alarm"):
@@ -81,6 +85,13 @@ class Fresh:
             and self._environment == _ENVIRONMENT
             and libraries.unchanged()
         )
+
+    def _has_grown(self) -> bool:
+        """Since this was last asked. Where the system does not tell cheaply, assume so."""
+        if self._memory is None:
+            return True
+        before, self._pages = self._pages, int(os.pread(self._memory, 32, 0).split()[0])
+        return self._pages > before
 
     def _is_own(self, name: str) -> bool:
         namespace = _namespace(name)

@@ -3,6 +3,7 @@
 import select
 import selectors
 import time
+from io import RawIOBase
 from typing import Any
 
 import msgspec
@@ -41,6 +42,13 @@ class _Answer(msgspec.Struct):
 _decode, _encode = msgspec.json.Decoder(_Answer).decode, msgspec.json.Encoder().encode
 
 
+def _poller(stream: RawIOBase) -> Any:
+    """Quicker than a selector. None on Windows."""
+    if poller := hasattr(select, "poll") and select.poll():
+        poller.register(stream, select.POLLIN)
+    return poller
+
+
 class Connection:
     def __init__(self, child: Child, program: Program) -> None:
         self.child = child
@@ -54,9 +62,7 @@ class Connection:
         self._selector = _Selector()
         self._selector.register(child.answers, selectors.EVENT_READ)
         self._selector.register(child.log, selectors.EVENT_READ)
-        self._answered = select.poll() if hasattr(select, "poll") else None
-        if self._answered:
-            self._answered.register(child.answers, select.POLLIN)
+        self._answered, self._logged = _poller(child.answers), _poller(child.log)
 
     def ask(self, request: Json, limit: float) -> Any:
         """Number a request, send it and return the answer's move, or raise `Foul`."""
@@ -64,15 +70,18 @@ class Connection:
         self._send(_encode(request) + b"\n")
         quick = self._answered and self._answered.poll(_QUICK)
         answer = (quick and self._read_answers()) or self._wait(limit)
-        self._read_log()
-        if self._id == 0:
-            self.start_seconds = time.monotonic() - self._launched
-            self._count_processes()
-        self._check_time(limit)
+        if not self._logged or self._logged.poll(0):
+            self._read_log()
+        self.seconds = self.meter.cpu() - self._charged
+        if self.seconds > limit:
+            self._check_time(limit)
         self._charged += self.seconds
         if request["type"] != "act":
             self.reusable = request["type"] == "start" and answer.reusable is True
             answer.move = None
+            if self._id == 0:
+                self.start_seconds = time.monotonic() - self._launched
+                self._count_processes()
         if error := answer.error:
             kind = "malformed" if error.kind == "malformed" else "crash"
             raise Foul(kind, error.message[:600], error.place[:200], error.trace[-4000:])

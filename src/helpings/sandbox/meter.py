@@ -11,12 +11,19 @@ import psutil
 _LINUX = sys.platform == "linux"
 
 
+def _clock(pid: int) -> int:
+    """What clock_getcpuclockid returns."""
+    return ~pid << 3 | 2
+
+
 class Meter:
     def __init__(self, pid: int, may_fork: bool) -> None:
         self._pid, self._may_fork = pid, may_fork or not _LINUX
         self._seconds = {pid: 0.0}  # the last reading of each process, living or not
         self._living = [pid]
         self._process = functools.cache(psutil.Process)
+        if not self._may_fork:  # it is read after every move
+            self.cpu = functools.partial(time.clock_gettime, _clock(pid))  # type: ignore[method-assign]
 
     def census(self) -> tuple[int, int]:
         """Look for new processes, which is slow. Returns their count and their memory."""
@@ -40,8 +47,8 @@ class Meter:
     def cpu(self) -> float:
         for pid in self._living:
             try:
-                if _LINUX:  # what clock_getcpuclockid returns
-                    self._seconds[pid] = time.clock_gettime(~pid << 3 | 2)
+                if _LINUX:
+                    self._seconds[pid] = time.clock_gettime(_clock(pid))
                 else:
                     self._seconds[pid] = sum(self._process(pid).cpu_times()[:2])
             except (OSError, psutil.Error):

@@ -25,23 +25,25 @@ _chance = random.Random()  # not from the run's seed, so that nobody knows which
 
 
 class Replays:
-    """A worker spends about as long on them whether it has few programs or many."""
+    """Where programs are few and their games short, replays are cheap, so there are more."""
 
     def __init__(self, pool: Pool, program: Program, limits: Limits) -> None:
         self.failed = False
         self._pool, self._program, self._limits = pool, program, limits
         self._games = self._last_check = 0
+        self._length = 4  # of the last transcript
         self._waiting: list[Transcript] = []
 
     def wants_next(self) -> bool:
         """Whether to keep the transcript of a game that a used process is about to play."""
         self._games += 1
-        chance = max(3, 40 / self._pool.programs) / self._games
+        chance = max(3, 150 / (self._pool.programs * self._length)) / self._games
         return self._program.seeded and _chance.random() < max(chance, 1 / 500)
 
     def add(self, transcript: Transcript) -> None:
         """Where new processes are slow, the transcripts wait to share one, the latest first."""
         self._waiting.insert(0, transcript)
+        self._length = max(len(transcript), 4)
         while sum(map(len, self._waiting[1:])) > _MOST_REQUESTS:
             self._waiting.pop()
         due = max(self._last_check, 1) * (0.25 + 1.25 * self._pool.programs)
