@@ -52,10 +52,8 @@ def _locate(folder: Path, entry: tuple[str, ...]) -> tuple[str, str, list[tuple[
 def _compiled(name: str, file: str) -> tuple[ModuleSpec, CodeType]:
     """A name comes up again only once its modules are dropped, in a process that plays on."""
     loader = SourceFileLoader(name, file)
-    spec, code = (
-        importlib.util.spec_from_file_location(name, file, loader=loader),
-        loader.get_code(name),
-    )
+    spec = importlib.util.spec_from_file_location(name, file, loader=loader)
+    code = loader.get_code(name)
     assert spec and code
     return spec, code
 

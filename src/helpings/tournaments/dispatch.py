@@ -56,18 +56,20 @@ def dispatch(
     game, plan, _ = tournament
     compile_engine(game, plan.settings[0])
     began = time.monotonic()
-    waiting, left = collections.deque(spans), sum(span.stop - span.start for span in spans)
+    waiting, total = collections.deque(spans), sum(span.stop - span.start for span in spans)
+    left = total
     running: dict[Future[tuple[int, T]], Span] = {}
     while waiting or running:
         count = workers.slots()
         # One job in hand keeps the workers busy while the last one's results are written.
         while waiting and len(running) < count + (count > 1):
+            unassigned = left - sum(span.stop - span.start for span in running.values())
             setting, start, stop = waiting.popleft()
-            most = min(
-                _MOST_SEATS // setting.size,
-                _MOST_MOVES // game.engine().longest_record(setting.size),
-                -(-left // count),
-            )
+            longest = game.engine().longest_record(setting.size)
+            fits = min(_MOST_SEATS // setting.size, _MOST_MOVES // longest)
+            # At first a worker gets its whole share. Later jobs shrink, so that all end together.
+            share = -(-(left if left == total else unassigned) // count)
+            most = min(fits, max(share, min(fits, -(-total // count)) // 8))
             span = Span(setting, start, min(stop, start + most))
             if span.stop < stop:
                 waiting.appendleft(Span(setting, span.stop, stop))

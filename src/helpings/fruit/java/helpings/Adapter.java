@@ -55,7 +55,7 @@ public final class Adapter {
             seat = null;
             loader.close();
             if (Thread.activeCount() != threads || log.checkError()) {
-                Runtime.getRuntime().halt(0); // the last game left traces, so a new JVM plays this one
+                Runtime.getRuntime().halt(0); // the last game left traces, so a new JVM takes over
             }
         }
         System.setIn(new ByteArrayInputStream(new byte[0]));
