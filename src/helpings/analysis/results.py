@@ -115,13 +115,9 @@ class Results:
             self._tallies[by_seat] = found
         return standings.rank(self.game, self.plan, self._tallies[by_seat], keys)
 
-    @property
-    def shown_columns(self) -> list[Column]:
-        """Those of the game's own that these standings have, and that have a heading."""
-        best = self.standings()[:1]
-        return [
-            c for row in best for c in self.game.columns if c.heading and row[c.name] is not None
-        ]
+    def shown_columns(self, rows: Sequence[Json]) -> list[Column]:
+        """Those of the game's own that some standings have, and that have a heading."""
+        return [c for c in self.game.columns if c.heading and rows and rows[0][c.name] is not None]
 
     def select(self, query: str) -> list[tuple[Any, ...]]:
         """The rows of an SQL query on `seats`: the rows of the games that count."""

@@ -34,7 +34,7 @@ def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
     screen.say(f"{plan.title}: {count} games, {plan.description}, seed {plan.seed}")
     if rows:
         timed = any(row["seconds_a_move"] is not None for row in rows)
-        columns = results.shown_columns
+        columns = results.shown_columns(rows)
         screen.say_rows([_cells(row, by, columns, timed) for row in rows], left=("player", " "))
         screen.say("Share: 0 is choosing blind, 1 is the ceiling.")
         if results.counted < results.games:

@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 from helpings import games
 from helpings.core import streams
 from helpings.core.errors import UsageError, brief, unknown
-from helpings.core.seat import named_parts
+from helpings.core.seat import Ints, named_parts
 from helpings.rl.seating import rotation
 
-Rows: TypeAlias = NDArray[np.int64]
 Observation: TypeAlias = NDArray[np.float32]
 Mask: TypeAlias = NDArray[np.int8]
 
@@ -64,7 +63,7 @@ class Episodes:
     def moves(self) -> int:
         return self._earlier_moves + int(self.engine.moves.sum())
 
-    def seed(self, rows: Rows, seed: int | None, offsets: Rows | int = 0) -> None:
+    def seed(self, rows: Ints, seed: int | None, offsets: Ints | int = 0) -> None:
         """Rewind to a seed's first deal. Without a seed, rows that have had one just carry on."""
         offsets = np.broadcast_to(offsets, rows.shape)
         if seed is None:
@@ -75,7 +74,7 @@ class Episodes:
             self._places[rows] = offsets + int(keys[streams.SEATS]) % len(self._seats)
             self._seeded[rows] = True
 
-    def start(self, rows: Rows) -> None:
+    def start(self, rows: Ints) -> None:
         """Deal the next games, and play up to a learner's move.
 
         A game in which no learner has a choice still waits for one step, which pays its score.
@@ -91,14 +90,14 @@ class Episodes:
         engine.reset(rows)
         self._step(rows)
 
-    def _step(self, rows: Rows) -> None:
+    def _step(self, rows: Ints) -> None:
         self.engine.step(rows)
         if self.render_mode == "human":
             for row in rows:
                 self.render(row)
 
     def play(
-        self, rows: Rows, actions: NDArray[np.int64]
+        self, rows: Ints, actions: NDArray[np.int64]
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """Play up to a learner's next move. Returns rewards [row, learner], and faults [row]."""
         engine, before = self.engine, self._paid.copy()
@@ -125,7 +124,7 @@ class Episodes:
         self.observe_into(self.rows, observations, masks, learner)
         return observations, masks
 
-    def observe_into(self, rows: Rows, out: Observation, masks: Mask, learner: int = 0) -> None:
+    def observe_into(self, rows: Ints, out: Observation, masks: Mask, learner: int = 0) -> None:
         self.engine.encode(rows, self.seats[:, learner].copy(), out, masks)
 
     def results(self) -> dict[str, NDArray[np.float64]]:

@@ -72,9 +72,7 @@ class Connection:
         answer = (quick and self._read_answers()) or self._wait(limit)
         if not self._logged or self._logged.poll(0):
             self._read_log()
-        self.seconds = self.meter.cpu() - self._charged
-        if self.seconds > limit:
-            self._check_time(limit)
+        self._check_time(limit)
         self._charged += self.seconds
         if request["type"] != "act":
             self.reusable = request["type"] == "start" and answer.reusable is True

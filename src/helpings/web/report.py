@@ -45,7 +45,7 @@ def page(results: Results) -> viewer.Page:
         games=results.games,
         counted=results.counted,
         rows=rows,
-        columns=results.shown_columns,
+        columns=results.shown_columns(rows),
         verdict=verdict(rows),
         axis=charts.share_axis(rows),
         heat=charts.heat_map(results, players),
