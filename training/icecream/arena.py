@@ -70,6 +70,13 @@ def among_strangers(size, flavors, rng):
 
 
 @numba.njit
+def play(table, move):
+    if rules.judge(table.sight, move) != rules.LEGAL:
+        raise RuntimeError("an illegal move")
+    rules.play(table, move)
+
+
+@numba.njit
 def _stranger_scoops(table, habits):
     """A whole helping, by the best mean points as its habits bend them."""
     sight = table.sight
@@ -98,7 +105,7 @@ def _stranger_scoops(table, habits):
                 move, best = place, worth[place]
         if move < 0:
             return
-        rules.attempt(table, move)
+        play(table, move)
         x, y = divmod(move, SPOON_YS)
         low_x, high_x, low_y, high_y = x - 1, x + 2, y - 1, y + 2
 
@@ -141,8 +148,7 @@ def serve(table, mind, seat, brain, told):
         move = champion.act(sight, points, mind, brain.weights, judge, brain.networks)
         if move >= PASS:
             return move
-        if rules.attempt(table, move) != rules.LEGAL:
-            raise RuntimeError("an illegal spoonful")
+        play(table, move)
 
 
 @numba.njit
@@ -150,8 +156,7 @@ def _advance(table, minds, seats, brain, until, told):
     sight = table.sight
     while sight.seat >= 0 and sight.turn < until:
         move = serve(table, minds[sight.seat % len(minds)], seats[sight.seat], brain, told)
-        if rules.attempt(table, move) != rules.LEGAL:
-            raise RuntimeError("an illegal pass")
+        play(table, move)
 
 
 def new_minds(count):

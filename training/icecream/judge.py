@@ -4,7 +4,6 @@ import numba
 import numpy as np
 import torch
 
-from helpings.icecream import rules
 from helpings.icecream.constants import FLAVOR_COUNTS, TURNS
 from helpings.icecream.players.champion import trust
 from helpings.icecream.players.champion.weights import LARGE
@@ -34,7 +33,7 @@ def _watch(table, minds, seats, brain, judges):
         if seat.kind == arena.CHAMPION and mind.watched:
             for signs in (before, mind.signs.copy()):
                 rows.append(np.append(signs, stakes))
-        rules.attempt(table, move)
+        arena.play(table, move)
     return rows
 
 

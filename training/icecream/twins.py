@@ -93,7 +93,7 @@ def _play(tables, minds, seats, brain, leaders, lessons):
             else:
                 lesson.others += (1 - 2 * twin) * points / (len(seats) - 1)
         for twin in range(2):
-            rules.attempt(tables[twin], passes[leaders[turn]])
+            arena.play(tables[twin], passes[leaders[turn]])
     return count
 
 

@@ -165,15 +165,6 @@ def forfeit(table: Struct) -> None:
 
 
 @kernel
-def attempt(table: Struct, move: int) -> int:
-    """Play a move if it is legal. Returns the verdict."""
-    verdict = judge(table.sight, move)
-    if verdict == LEGAL:
-        play(table, move)
-    return verdict
-
-
-@kernel
 def score(table: Struct, final: Struct, own: Struct, others: Struct) -> None:
     """Each seat's own points S, the others' mean G, and its score (S + G) / 2."""
     size, total = table.sight.size, 0.0

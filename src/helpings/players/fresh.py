@@ -4,19 +4,22 @@ import _thread
 import gc
 import logging
 import os
+import re
 import signal
 import sys
 from types import ModuleType
 from typing import Any
 
 _ENVIRONMENT = vars(os.environ)["_data"]  # the plain dict within, which is far quicker to compare
+_PUBLIC = re.compile(r"[^_.][^.]*(\.[^_.][^.]*)?")  # such as numpy or numpy.random
 
 
 class Libraries:
-    """The modules that are not the player's, and how many names each has."""
+    """The modules that are not the player's, and how many names each of the public ones has."""
 
     def __init__(self) -> None:
         self.names: dict[str, None] = {}
+        self._public: list[str] = []
         self._namespaces: list[dict[str, Any]] = []
         self._sizes: list[int] = []
 
@@ -24,8 +27,10 @@ class Libraries:
         if len(sys.modules) != len(self.names):
             for name in [name for name in sys.modules if name not in self.names]:
                 self.names[name] = None
-                self._namespaces.append(_namespace(name))
-                self._sizes.append(len(self._namespaces[-1]))
+                if _PUBLIC.fullmatch(name):
+                    self._public.append(name)
+                    self._namespaces.append(_namespace(name))
+                    self._sizes.append(len(self._namespaces[-1]))
             gc.collect()
             gc.freeze()  # so that later collections look only at the player's objects
 
@@ -35,7 +40,7 @@ class Libraries:
         self._sizes = sizes
         return sizes == before or all(
             _is_part_of(library, name, value)
-            for library, namespace, old in zip(self.names, self._namespaces, before, strict=True)
+            for library, namespace, old in zip(self._public, self._namespaces, before, strict=True)
             if len(namespace) > old
             for name, value in list(namespace.items())[old:]
         )

@@ -17,7 +17,9 @@ from helpings.sandbox.meter import Meter
 from helpings.sandbox.program import Program
 
 _GLANCE = 0.05  # seconds between looks at a player that is still thinking
-_QUICK = 2  # milliseconds in which most answers come; until then the log is left alone
+# Milliseconds in which most answers come; until then the log is left alone. A wait that would end
+# before the kernel's next tick sets a hardware timer, which in a virtual machine costs 5 µs.
+_QUICK = 11
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
