@@ -51,7 +51,7 @@ CASES = {
 }
 ON_LINUX = {
     "hoards memory": ("self.hoard = bytes(3 * 2**30)", ["crash"] * 4, "memory limit"),
-    "starts processes": ("while True: os.fork()", ["crash"] * 4, "PermissionError"),
+    "starts processes": ("while True: os.fork()", ["crash"] * 4, "may not start processes"),
     "fills the disk": ("open('f', 'wb').truncate(2**30)", ["crash"] * 4, "too large"),
 }
 
@@ -121,7 +121,8 @@ def test_debug_has_no_limit_and_stops_at_breakpoints(tmp_path):
 def test_no_process_or_temporary_file_outlives_the_run(ending, jobs, tmp_path, monkeypatch):
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    write(tmp_path / "spin.sh", "(sleep 999 & echo $! > pid); mv pid started; while :; do :; done")
+    spin = "(sleep 999 & echo $! > pid); mv pid started; while :; do :; done"
+    write(tmp_path / "spin.sh", f"""read start; echo '{{"id": 0}}'; read act; {spin}""")
     arguments = [
         "tournament",
         "fruit",

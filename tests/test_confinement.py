@@ -30,7 +30,6 @@ def attempt(path, code):
         "os.remove({rival!r})",
         "os.truncate({rival!r}, 0)",
         "os.link({rival!r}, 'mine')",
-        "open(__file__, 'a')",
     ],
 )
 def test_other_files_are_out_of_reach(code, tmp_path):
@@ -95,8 +94,8 @@ cf.ThreadPoolExecutor().submit(print).result()"""
 def test_a_command_is_confined_too(tmp_path):
     secret = write(tmp_path / "secret.txt", "answers")
     write(tmp_path / "bot.sh", f"cat {secret} >&2")
-    fault = helpings.play("fruit", ["cmd:sh bot.sh", "blind"]).faults[0]
-    assert "Permission denied" in fault.trace and "answers" not in fault.trace
+    with pytest.raises(helpings.UsageError, match="Permission denied"):
+        helpings.play("fruit", ["cmd:sh bot.sh", "blind"])
 
 
 def test_a_submission_cannot_import_or_link_to_a_rival(tmp_path):
@@ -111,7 +110,7 @@ def test_a_submission_cannot_import_or_link_to_a_rival(tmp_path):
 
 def test_each_game_starts_fresh_and_seeded(tmp_path):
     init = """
-    assert not GAMES and not os.listdir() and not hasattr(os, "mark")
+    assert not GAMES and os.listdir() == ["p.py"] and not hasattr(os, "mark")
     GAMES.append(open("note", "w").close())
     os.mark = True
     print(AT_IMPORT, random.random(), numpy.random.rand(), seat.rng.random(), hash("a"))

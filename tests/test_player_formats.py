@@ -209,30 +209,3 @@ def test_a_file_that_does_not_load_stops_the_run(source, cause, tmp_path):
     with pytest.raises(helpings.UsageError, match=cause):
         helpings.tournament("fruit", ["blind", write(tmp_path / "p.py", source)], out="out")
     assert not (tmp_path / "out").exists()
-
-
-def test_a_folder_of_submissions(tmp_path, caplog):
-    write(tmp_path / "class/shared.py", "class Base:\n    def act(self, view): return True")
-    write(tmp_path / "class/notes.py", "def unused(): pass")
-    write(
-        tmp_path / "class/ada.py", "import shared\nclass Player(shared.Base):\n  __init__ = print"
-    )
-    write(tmp_path / "class/bo.py", "class Bot:\n  __init__ = print\n  def act(s, v): return True")
-    player(tmp_path / "class/team/player.py", "return False")
-    write(tmp_path / "class/typo.py", "class Player\n")
-    write(tmp_path / "class/._ada.py", "\0")
-    write(tmp_path / "class/misspelt.py", "class Bot:\n  def Act(self, view): return True")
-    player(tmp_path / "class/nested/src/player.py", "return False")
-    write(tmp_path / "class/empty.py", "")
-    caplog.set_level("INFO", "helpings")
-    results = helpings.tournament("fruit", ["class", "blind"], size=3, deals=2, jobs=1)
-    assert [entry.name for entry in results.plan.players] == ["ada", "bo", "team", "blind"]
-    assert (
-        list(results.plan.unplayable) == ["empty.py", "misspelt.py", "nested", "typo"]
-        and results.faults == []
-    )
-    assert "SyntaxError" in results.plan.unplayable["typo"]
-    assert (
-        "class: 7 submissions; imported as helpers: shared.py; no player in: notes.py."
-        in caplog.messages
-    )

@@ -60,7 +60,7 @@ def tournament(
         deals = earlier.deals if earlier else chosen.deals
     with Host(chosen, limits) as host:
         named = list(chosen.builtins) if players is None else roster.as_list(players)
-        ranked, mates, unplayable = roster.entered(host, named, company)
+        ranked, mates, unplayable = roster.entered(host, named, company, grid)
     for name, reason in unplayable.items():
         _log.warning("%s is not playable. %s", name, reason)
     if size is None:

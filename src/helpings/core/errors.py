@@ -11,6 +11,10 @@ class UsageError(ValueError):
     """A mistake in a command, a plan or a file. The message is all that the user needs."""
 
 
+class MachineError(UsageError):
+    """This machine cannot host a player, which is never that player's fault."""
+
+
 def storable(text: str) -> str:
     """A player's text without the lone surrogates that no file can hold."""
     return text.encode(errors="replace").decode()

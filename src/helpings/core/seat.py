@@ -2,6 +2,8 @@
 
 import logging
 import math
+import sys
+import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -31,6 +33,19 @@ class Log(logging.Logger):
             self(record.getMessage())
         except (TypeError, ValueError):  # as in `logging`, a bad format string is no crash
             self(record.msg, record.args)
+
+    def __reduce__(self) -> tuple[Callable[[int], "Log"], tuple[int]]:
+        """A copy of a player logs where the player does."""
+        _COPIED[id(self)] = self
+        return _copied_log, (id(self),)
+
+
+_COPIED = weakref.WeakValueDictionary[int, Log]()
+
+
+def _copied_log(number: int) -> Log:
+    """A pickle from another process has lost its log, so it prints."""
+    return _COPIED.get(number) or Log(lambda text: sys.stderr.write(text))
 
 
 class lazy(Generic[T]):

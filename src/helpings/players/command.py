@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Self
 
 from helpings.core.errors import UsageError
+from helpings.core.faults import Foul
 from helpings.core.game import Game
-from helpings.players import sources
+from helpings.players import sources, tree, tryout
 from helpings.players.host import Host
 from helpings.players.hosted import HostedPlayer
+from helpings.players.imports import reach, rivals_of
 from helpings.sandbox.limits import Limits
-from helpings.sandbox.program import Program, installation, python_libraries
+from helpings.sandbox.program import OWN, Program, installation, python_libraries
 
-_OWN = "{own}/"  # marks the words that name the player's own files
 _SCRIPT = re.compile(r"[^\s=-][^\s=]*\.(py|m?js|cjs|ts|rb|pl|sh|lua|jl|R|jar)")
 
 
@@ -41,29 +42,41 @@ class CommandPlayer(HostedPlayer):
             if path.is_dir():
                 base, found = path.relative_to(folder), sources.whole_folder(path)
             else:
-                base, found = path.parent.relative_to(folder), sources.with_siblings(path, rivals)
-            files |= {(base / name).as_posix(): content for name, content in found.items()}
-            entry[i] = _OWN + path.relative_to(folder).as_posix()
+                base, found = path.parent.relative_to(folder), _with_siblings(path, rivals)
+            files |= {f"{base.as_posix()}/{name}".removeprefix("./"): found[name] for name in found}
+            entry[i] = OWN + path.relative_to(folder).as_posix()
         # With no files of its own, the installed program is the player.
         version = sources.digest(files or {"program": Path(program).read_bytes()}, entry)
         name = Path(words[min(own, default=0)]).stem
         return cls(name, f"cmd:{shlex.join(words)}", version, files=files, entry=entry)
 
-    def load(self, host: Host) -> None:
-        """The protocol has no way to ask a command whether it would start."""
+    def loaded(self, host: Host) -> Self:
+        """An error in answer to `start` is a fault in a game. No answer at all is a refusal."""
+        with tryout.refusing("It does not start"):
+            try:
+                with tryout.begun(self, host, tryout.starts(host, [host.game.setting()])[0]):
+                    pass
+            except Foul as foul:
+                if foul.kind != "crash":
+                    raise
+        return self
 
     def program(self, game: Game, limits: Limits, code: Path) -> Program:
-        words = [word.replace(_OWN, f"{code / self.home}{os.sep}", 1) for word in self.entry]
-        words[0] = shutil.which(words[0]) or words[0]
-        programs = [words[0], *filter(os.path.isfile, words[1:])]
+        words = [shutil.which(self.entry[0]) or self.entry[0], *self.entry[1:]]
+        programs = [word for word in words if os.path.isfile(word)]
         for path in filter(Path.is_file, code.rglob("*")):
             with path.open("rb") as file:
                 first_line = file.readline(200).decode(errors="replace")
             if first_line.startswith("#!"):  # a script's interpreter is part of its runtime
                 programs += filter(None, map(shutil.which, first_line[2:].split()))
         readable = python_libraries() + [f for word in programs for f in installation(Path(word))]
-        home = str(code / self.home)
-        return Program(str(code), words, home, readable, limits.memory, may_fork=True)
+        return Program(str(code), words, readable, limits.memory, may_fork=True)
+
+
+def _with_siblings(path: Path, rivals: Collection[Path]) -> sources.Files:
+    folder, others = tree.folder_at(path.parent), rivals_of(path, rivals)
+    own = {path.name: tree.file_at(path)}
+    return sources.read(reach(own, lambda name: folder.file(name, others), path.parent.name).own)
 
 
 def split_command(command: str) -> list[str]:

@@ -2,11 +2,12 @@
 
 import functools
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import ClassVar, Self
 
 from helpings.core.engine import OUTSIDER, Engine
+from helpings.core.errors import UsageError
 from helpings.core.game import Game
 from helpings.core.referee import Mover
 from helpings.core.seat import Json, Move
@@ -19,7 +20,7 @@ class Entrant(ABC):
     name: str
     source: str  # a PLAYER that finds it again
     version: str  # a hash of its code
-    folder: str = "player"  # where its files came from
+    folder: str = ""  # where its files are, if they lie on disk as it needs them
     files: sources.Files = field(default_factory=dict, repr=False)
     builtin: int = OUTSIDER  # its number in the engine
 
@@ -30,13 +31,29 @@ class Entrant(ABC):
     def sit(self, host: Host, start: Json) -> Mover:
         """Take a seat for one game."""
 
-    def load_error(self, host: Host) -> str | None:
-        """Why it cannot play, if it cannot."""
-        return None
+    def loaded(self, host: Host) -> Self:
+        """Itself, with whatever it has compiled. Raises `UsageError` if it cannot play."""
+        return self
+
+    def construct(self, host: Host, starts: Sequence[Json]) -> None:  # noqa: B027
+        """Raise `UsageError` if it can start none of these games."""
 
     def code(self) -> object:
         """Equal for two entrants that must play alike."""
         return self.version
+
+
+@dataclass(frozen=True, eq=False)
+class Unplayable(Entrant):
+    """A submission in which no player was found."""
+
+    reason: str = ""
+
+    def sit(self, host: Host, start: Json) -> Mover:
+        raise UsageError(self.reason)
+
+    def loaded(self, host: Host) -> Self:
+        raise UsageError(self.reason)
 
 
 class BuiltinPlayer(Entrant):
@@ -59,6 +76,4 @@ class _BuiltinMover(Mover):
         return engine.spell(engine.advice(row, self.builtin))
 
 
-@functools.cache
-def _read(path: Path) -> sources.Files:
-    return sources.whole_folder(path) if path.is_dir() else {path.name: path.read_bytes()}
+_read = functools.cache(sources.whole_folder)

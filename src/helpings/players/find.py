@@ -7,12 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from helpings.core.errors import UsageError, storable, unknown
+from helpings.core.errors import UsageError, unknown
 from helpings.core.game import Game
+from helpings.players import tree
 from helpings.players.classes import ClassPlayer
 from helpings.players.command import CommandPlayer
 from helpings.players.entrant import BuiltinPlayer, Entrant
-from helpings.players.java import JavaPlayer
+from helpings.players.entries import WITHIN, check_name, class_at, in_folder, submitted
+from helpings.players.imports import rivals_of
 from helpings.players.python import PythonPlayer
 
 Player: TypeAlias = str | os.PathLike[str] | type | Entrant | tuple[str, Any]  # or (name, player)
@@ -37,6 +39,10 @@ def path_of(game: Game, player: Player) -> Path | None:
     return None
 
 
+def is_folder(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip"
+
+
 def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
     """Read a player's code. It may import its siblings, but none of `rivals`."""
     label, player = split_label(player)
@@ -46,23 +52,39 @@ def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
         return player
     if isinstance(player, type):
         return ClassPlayer.find(game, player)
-    if isinstance(player, str) and player in game.builtins:
-        return BuiltinPlayer.find(game, player)
-    try:
-        if isinstance(player, str) and player.startswith("cmd:"):
-            return CommandPlayer.find(player.removeprefix("cmd:"), rivals)
-        if path := path_of(game, player):
-            if storable(str(path)) != str(path):
-                raise UsageError(f"The name {storable(str(path))} is not UTF-8. Rename it.")
-            if not path.is_dir():
-                return PythonPlayer.in_file(path, rivals)
-            kind = JavaPlayer if (path / "Player.java").is_file() else PythonPlayer
-            return kind.in_folder(game, path)
-    except OSError as error:
-        raise UsageError(f"Cannot read {error.filename}: {error.strerror}.") from None
     if not isinstance(player, str | os.PathLike):
         raise UsageError(f"A player is a name, a path or a class, not {player!r}.")
+    if isinstance(player, str) and player in game.builtins:
+        return BuiltinPlayer.find(game, player)
+    if isinstance(player, str) and player.startswith("cmd:"):
+        return CommandPlayer.find(player.removeprefix("cmd:"), rivals)
+    if path := path_of(game, player):
+        check_name(str(path))
+        try:
+            return _at(game, path, rivals)
+        except UsageError as error:
+            raise UsageError(f"{path.name} cannot play. {error}") from None
+    download, _, name = str(player).partition(WITHIN)
+    if (path := path_of(game, download)) and is_folder(path):
+        found = {each.name: each for each in submitted(game, path, class_at(game, path), rivals)}
+        if name not in found:
+            raise unknown("submission", name, found)
+        return found[name]
     if re.search(r"[./\\]", str(player)):
         raise UsageError(f"There is no file or folder {str(player)!r}.")
     others = ["a .py file", "a player's folder", "cmd:COMMAND"]
     raise unknown("player", str(player), [*game.builtins, *others])
+
+
+def _at(game: Game, path: Path, rivals: Collection[Path]) -> Entrant:
+    if is_folder(path):
+        name = path.name if path.is_dir() else path.stem
+        return replace(in_folder(game, name, tree.folder_at(path)), name=name, source=str(path))
+    if path.suffix != ".py":
+        hint = "Name its folder." if path.suffix == ".java" else "Run a program as cmd:COMMAND."
+        raise UsageError(f"It is not a .py file. {hint}")
+    folder, others = tree.folder_at(path.parent), rivals_of(path, rivals)
+    player = PythonPlayer.in_file(path.name, tree.file_at(path), folder, path.parent.name, others)
+    return replace(
+        player.lying_in(folder), name=path.stem, source=str(path), folder=str(path.parent)
+    )

@@ -59,17 +59,15 @@ class Fresh:
     """How the process was before the player's code ran."""
 
     def __init__(self, folder: str) -> None:
-        self._code = os.path.dirname(folder)
-        self._place, self._path = os.getcwd(), list(sys.path)
+        self._place, self._path = folder, list(sys.path)
         self._environment, self._threads = dict(_ENVIRONMENT), _thread._count()
         self._memory = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else None
         self._pages = 0
         libraries.note_new()
 
-    def restore(self, own: list[str]) -> bool:
-        """Drop the player's modules, `own` among them. False if it has left other traces."""
-        for name in own:
-            sys.modules.pop(name, None)
+    def restore(self) -> bool:
+        """Drop what is left of the player's modules. False if it has left other traces."""
+        os.chdir(self._place)
         if len(sys.modules) != len(libraries.names):
             new = [name for name in sys.modules if name not in libraries.names]
             for name in list(filter(self._is_own, new)):
@@ -78,7 +76,6 @@ class Fresh:
         if self._has_grown():  # the last game's tables must not count against the memory limit
             gc.collect()
             self._has_grown()
-        os.chdir(self._place)
         sys.path[:] = self._path
         if hasattr(signal, "alarm"):
             signal.alarm(0)
@@ -101,7 +98,10 @@ class Fresh:
     def _is_own(self, name: str) -> bool:
         namespace = _namespace(name)
         places = [namespace.get("__file__"), *(namespace.get("__path__") or ())]
-        return any(str(place).startswith(self._code) for place in places)
+        return any(
+            os.path.exists(p) and os.path.abspath(p).startswith(self._place)
+            for p in map(str, places)
+        )
 
 
 def _namespace(module: str) -> dict[str, Any]:

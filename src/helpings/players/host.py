@@ -4,17 +4,19 @@ import contextlib
 import logging
 import math
 import threading
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import loky
 
 from helpings.core import streams
 from helpings.core.engine import OUTSIDER, Engine
+from helpings.core.errors import MachineError, UsageError
 from helpings.core.game import Game
 from helpings.core.referee import Mover, Notes, referee
+from helpings.core.seat import Json
 from helpings.players import sources
 from helpings.sandbox import launch
 from helpings.sandbox.limits import Limits
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from helpings.players.hosted import HostedPlayer
 
 PROTOCOL = 1
+T = TypeVar("T")
 
 
 class Host:
@@ -71,7 +74,11 @@ class Host:
             return referee(engine, 0, movers)
 
     def sit(self, entrant: "Entrant", engine: Engine, seat: int) -> Mover:
-        start = {
+        self.deal = engine.keys.item(0, streams.DEALER), engine.deals.item(0)
+        return entrant.sit(self, self.start_message(engine, seat))
+
+    def start_message(self, engine: Engine, seat: int) -> Json:
+        return {
             "id": 0,
             "type": "start",
             "protocol": PROTOCOL,
@@ -81,20 +88,25 @@ class Host:
             "points": engine.points(0, seat),
             "seed": streams.player_seed(engine.keys[0], engine.deals.item(0), seat),
         }
-        self.deal = engine.keys.item(0, streams.DEALER), engine.deals.item(0)
-        return entrant.sit(self, start)
+
+    def _the_pool(self) -> Pool:
+        with self._lock:
+            self._pool = self._pool or Pool()
+            return self._pool
+
+    def unpacked(self, player: "HostedPlayer") -> Path:
+        """A folder with a copy of the player's files."""
+        root = self._the_pool().root
+        code = (self._code or root) / player.version
+        if not code.exists():
+            sources.write(player.files, code, root.parent.glob(f"helpings-*/{player.version}"))
+        return code
 
     def sandbox(self, player: "HostedPlayer") -> Sandbox:
         if player.version not in self.sandboxes:
-            with self._lock:
-                pool = self._pool = self._pool or Pool()
-            code = (self._code or pool.root) / player.version
-            if not self._code:
-                others = pool.root.parent.glob(f"helpings-*/{player.version}")
-                sources.write(player.files, code / player.home, (c / player.home for c in others))
-            program = player.program(self.game, self.limits, code)
-            isolated = player.version in self._isolated
-            self.sandboxes[player.version] = Sandbox(pool, program, self.limits, isolated)
+            program = player.program(self.game, self.limits, self.unpacked(player))
+            alone = player.version in self._isolated
+            self.sandboxes[player.version] = Sandbox(self._the_pool(), program, self.limits, alone)
         return self.sandboxes[player.version]
 
     def failed_replays(self, at_end: bool = False) -> list[str]:
@@ -103,16 +115,26 @@ class Host:
             sandbox.replays.check()
         return [version for version, sandbox in self.sandboxes.items() if sandbox.replays.failed]
 
-    def load_errors(self, entrants: Sequence["Entrant"]) -> list[str | None]:
-        """For each entrant, why it cannot play, if it cannot."""
-        hosted = {entrant.version: entrant for entrant in entrants if entrant.hosted}
-        if hosted and not self._warned and (gaps := launch.unenforced()):
+    def try_each(
+        self, entrants: Sequence["Entrant"], attempt: Callable[["Entrant"], T]
+    ) -> list[T | UsageError]:
+        """For each entrant, what an attempt returns or why it fails. One serves for all copies."""
+        if not self._warned and any(e.hosted for e in entrants) and (gaps := launch.unenforced()):
             self._warned = True
             logging.getLogger("helpings").warning(
                 "Not enforced on this system: players can reach %s.", ", ".join(gaps)
             )
+
+        def outcome(entrant: "Entrant") -> T | UsageError:
+            try:
+                return attempt(entrant)
+            except MachineError:
+                raise
+            except UsageError as error:
+                return error
+
+        distinct = {entrant.version: entrant for entrant in entrants}
         with ThreadPoolExecutor(loky.cpu_count()) as pool:
-            each = map if self.debug else pool.map
-            errors = each(lambda entrant: entrant.load_error(self), hosted.values())
-            by_version = dict(zip(hosted, errors, strict=True))
-        return [by_version.get(entrant.version) for entrant in entrants]
+            outcomes = (map if self.debug else pool.map)(outcome, distinct.values())
+            by_version = dict(zip(distinct, outcomes, strict=True))
+        return [by_version[entrant.version] for entrant in entrants]

@@ -1,81 +1,113 @@
 """A player in the 2013 course's Java format."""
 
 import hashlib
+import os
+import posixpath
 import re
 import shutil
 import subprocess
 import tempfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Self
 
-from helpings.core.errors import UsageError
+from helpings.core.errors import MachineError, UsageError
 from helpings.core.files import cache_folder
 from helpings.core.game import Game
-from helpings.players import sources
+from helpings.players import sources, tryout
 from helpings.players.host import Host
 from helpings.players.hosted import HostedPlayer
+from helpings.players.submissions import Submission
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.program import Program, installation
 
+_TO_COMPILE = 300  # seconds
+
 
 class JavaPlayer(HostedPlayer):
+    """Its entry is its class, and then the folder of that class's source if not the top one."""
+
     @classmethod
-    def in_folder(cls, game: Game, folder: Path) -> Self:
+    def in_folder(cls, game: Game, submission: Submission) -> Self:
         if not game.java:
-            raise UsageError(f"{game.title} has no Java format. Run {folder.name} as cmd:COMMAND.")
-        source = (folder / "Player.java").read_text("latin-1")
-        package = re.search(r"(?m)^\W*package\s+([\w.]+)\s*;", source)
-        return cls.of_folder(folder, [f"{package[1]}.Player" if package else "Player"])
+            raise UsageError(f"{game.title} has no Java format. Run a program as cmd:COMMAND.")
+        files, file = sources.read(submission.files), submission.entry()
+        package = re.search(rb"(?m)^[^\w\n]*package\s+([\w.]{1,200})\s*;", files[file])
+        path = package[1].decode().strip(".").replace(".", "/") if package else ""
+        folder = posixpath.dirname(file)
+        entry = [posixpath.join(path, "Player").replace("/", "."), *filter(None, [folder])]
+        version = sources.digest(files, entry)
+        # The course's entries open their data files by their package's path.
+        files = sources.with_data_at(sources.with_data_at(files, folder, path), folder, "")
+        return cls("", "", version, "", files, entry=entry)
 
-    @property
-    def home(self) -> Path:
-        """Entries open their data files by their package's path."""
-        return Path(*self.entry[0].split(".")[:-1])
-
-    def load_error(self, host: Host) -> str | None:
-        _find_javac()  # its lack is the machine's fault, so no reason to leave an entry out
-        return super().load_error(host)
+    def loaded(self, host: Host) -> Self:
+        with tryout.refusing("It does not load"), tryout.begun(self, host, tryout.LOAD):
+            return self
 
     def program(self, game: Game, limits: Limits, code: Path) -> Program:
         assert game.java
         javac = _find_javac()
         java = Path(javac).resolve().with_stem("java")
-        adapter = _compiled(javac, game.java, java)
-        classes = _compiled(javac, code, adapter)
+        try:
+            adapter = _compiled(javac, sources.whole_folder(game.java), "", java)
+        except (UsageError, OSError) as error:
+            said = str(error).removeprefix("It does not compile: ")
+            raise MachineError(
+                f"Java players need a JDK, and {javac} does not work: {said}"
+            ) from None
+        paths = code.rglob("*.java")
+        own = {
+            path.relative_to(code).as_posix(): path.read_bytes() for path in paths if path.is_file()
+        }
+        classes = _compiled(javac, own, "".join(self.entry[1:]), adapter)
         options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"]
         # Classes are new in each game, so their loops must be compiled early and at once.
         options += ["-Xbatch", "-XX:Tier3BackEdgeThreshold=2000"]
         options += [f"-Xmx{limits.memory // 1024}k", "-Djava.io.tmpdir=.", "-cp", str(adapter)]
-        words = [str(java), *options, "helpings.Adapter", str(classes), str(code), *self.entry]
+        words = [str(java), "-Dfile.encoding=UTF-8", *options, "helpings.Adapter", str(classes)]
         readable = [str(adapter), str(classes), *installation(java)]
-        return Program(str(code), words, str(code), readable, limits.memory + 2**30, seeded=False)
+        memory = limits.memory + 2**30
+        return Program(str(code), [*words, ".", self.entry[0]], readable, memory, seeded=False)
 
 
 def _find_javac() -> str:
     javac = shutil.which("javac")
     if not javac:
-        raise UsageError(
+        raise MachineError(
             "Java players need a JDK, and there is no javac on the PATH. Install one (on Debian "
             "or Ubuntu: apt install default-jdk-headless)."
         )
     return javac
 
 
-def _compiled(javac: str, folder: Path, against: Path) -> Path:
-    """Compile a folder's sources once; later runs find the classes in the cache."""
-    files = {name: text for name, text in sources.whole_folder(folder).items() if ".java" in name}
-    # Latin-1 accepts any bytes in a comment. No processors: compiling must run no code.
-    options = ["-proc:none", "-nowarn", "-encoding", "latin1", "-cp", str(against)]
+def _compiled(javac: str, files: sources.Files, folder: str, against: Path) -> Path:
+    """Compile the sources in one inner folder, and what they need of the others, just once."""
+    # To javac a stray byte in a comment is an error, and so is a byte-order mark.
+    files = {
+        name: text.decode("utf-8-sig", "replace").encode()
+        for name, text in files.items()
+        if name.endswith(".java") and not (folder and "/sim/" in f"/{name}")  # the course's own
+    }
+    # No processors: compiling must run no code.
+    options = ["-proc:none", "-nowarn", "-encoding", "UTF-8", "-J-Xmx1g", "-cp", str(against)]
     options += ["-XDstringConcat=inline"]  # the usual way is linked again in every game
-    name = hashlib.sha256(repr((sorted(files.items()), options)).encode()).hexdigest()[:16]
+    roots = [f"./{root}" for root in PurePosixPath(folder).parents]
+    options += ["-sourcepath", os.pathsep.join(roots)] if roots else []
+    name = hashlib.sha256(repr((sorted(files.items()), folder, options)).encode()).hexdigest()[:16]
     classes = cache_folder("java") / name
     if not classes.is_dir():
         with tempfile.TemporaryDirectory(dir=classes.parent) as draft:
-            built = Path(draft, "classes")
-            names = [f"./{name}" for name in files if name.endswith(".java")]
+            built, copy = Path(draft, "classes"), Path(draft, "sources")
+            sources.write(files, copy)
+            names = [f"./{name}" for name in files if name.startswith(f"{folder}/".lstrip("/"))]
             command = [javac, *options, "-d", str(built), *names]
-            done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
-            if done.returncode:
+            try:
+                done = subprocess.run(
+                    command, cwd=copy, capture_output=True, errors="replace", timeout=_TO_COMPILE
+                )
+            except subprocess.TimeoutExpired:
+                raise UsageError(f"It does not compile within {_TO_COMPILE} s.") from None
+            if done.returncode or not built.is_dir():
                 raise UsageError(f"It does not compile: {done.stderr[:1500].rstrip()}")
             try:
                 built.rename(classes)

@@ -1,61 +1,172 @@
-"""Importing a Python player from its folder."""
+"""Importing a Python player from its folder, as it is imported at home."""
 
+import contextlib
 import functools
 import importlib.util
-import itertools
+import os
 import random
 import sys
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, SourceFileLoader
-from pathlib import Path
+import warnings
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import PurePosixPath
 from types import CodeType, ModuleType
+from typing import Any, Self
 
 import numpy as np
 
 from helpings.core.faults import Foul
 from helpings.players.instance import blame
 
+_WORTH_CACHING = 2**13  # bytes of compiled code. Less is quicker to compile than to copy
 
-def load(
-    methods: Sequence[str], folder: Path, entry: Sequence[str], seed: int
-) -> tuple[type, list[str]]:
-    """Run the entry files afresh as one package, so that relative imports work too.
 
-    Returns the player's class, and the names of the modules that were made.
+class OwnModules:
+    """One player's modules, which can be imported within a `with` block.
+
+    The folder is both a package and on the path, so `utils`, `.utils` and `team.utils` all work.
+    They are one module.
     """
-    random.seed(seed)
-    np.random.seed(seed)
-    home, parent, files = _locate(folder, tuple(entry))
-    sys.path[:] = dict.fromkeys([home, *sys.path, parent])
-    package = next(name for n in itertools.count() if (name := f"_player{n}") not in sys.modules)
-    module = sys.modules[package] = ModuleType(package)
-    module.__path__, made = [home], [package]
-    try:
-        for inner, file in files:
-            spec, code = _compiled(package + inner, file)
+
+    def __init__(self, folder: str, package: str, entry: Sequence[str]) -> None:
+        """`entry` has the player's file, after the __init__.py of any folder above it."""
+        self.caching = False  # whether compiled code is saved
+        self.by_file: dict[str, ModuleType] = {}
+        self._folder, self._file = os.path.join(folder, ""), PurePosixPath(entry[-1])
+        self._names: set[str] = set()
+        self._away: dict[str, ModuleType] = {}
+        self._specs: list[ModuleSpec] = []
+        name = package if package.isidentifier() and package not in sys.modules else "_player"
+        for inner in reversed(self._file.parents):
+            name += f".{inner.name.replace('.', '_')}" if inner.name else ""
+            start = str(inner / "__init__.py")
+            self._specs.append(
+                self._spec(name, start) if start in entry else ModuleSpec(name, None)
+            )
+            self._specs[-1].submodule_search_locations = [self._at(inner)]
+        if self._file.stem != "__init__":
+            self._specs.append(self._spec(f"{name}.{self._file.stem.replace('.', '_')}", entry[-1]))
+        self._path = [*map(self._at, self._file.parents), *sys.path]
+
+    def _at(self, path: str | PurePosixPath) -> str:
+        return os.path.abspath(os.path.join(self._folder, path))
+
+    def _spec(self, name: str, file: str) -> ModuleSpec:
+        loader = _Loader(name, self._at(file), self)
+        spec = importlib.util.spec_from_file_location(name, loader.path, loader=loader)
+        assert spec
+        return spec
+
+    def __enter__(self) -> Self:
+        sys.path, self._path = self._path, sys.path
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        sys.modules.update(self._away)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sys.path, self._path = self._path, sys.path
+        sys.meta_path.remove(self)
+        self._away = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path)
+        places = [spec.origin, *(spec.submodule_search_locations or ())] if spec else []
+        if spec and any(self._is_own(os.path.abspath(place)) for place in places if place):
+            self._names.add(name)
+            if isinstance(spec.loader, SourceFileLoader):
+                spec.loader = _Loader(name, os.path.abspath(spec.loader.path), self)
+        return spec
+
+    def _is_own(self, path: str) -> bool:
+        """Under the debugger, the folder may hold a virtual environment too."""
+        return path.startswith(self._folder) and "-packages" not in path[len(self._folder) :]
+
+    def forget(self) -> None:
+        for name in self._names:
+            sys.modules.pop(name, None)
+        self._names.clear()
+        self.by_file.clear()
+
+    def load(self, methods: Sequence[str], seed: int) -> type:
+        """Run the player's file, and return its class."""
+        random.seed(seed)
+        np.random.seed(seed)
+        if "numba" in sys.modules:
+            numba_seeder()(seed)
+        try:
+            for spec in self._specs:
+                module = self.by_file.get(spec.origin or "") or self._run(spec)
+        except BaseException as error:
+            blame(error, self._folder)
+        return _player_in(module, self._file.name, methods)
+
+    def _run(self, spec: ModuleSpec) -> ModuleType:
+        if not spec.origin:  # a folder with no __init__.py, which is quicker to make by hand
+            module = sys.modules[spec.name] = ModuleType(spec.name)
+            module.__path__, module.__spec__ = spec.submodule_search_locations or [], spec
+        else:
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-            made.append(spec.name)
+        self._names.add(spec.name)
+        if spec.origin and spec.loader:
+            if not spec.submodule_search_locations and self._file.stem not in sys.modules:
+                module.__name__ = name = self._file.stem.replace(".", "_")  # as its pickles have it
+                sys.modules[name] = module
+                self._names.add(name)
+            spec.loader.exec_module(module)
+        return module
+
+
+class _Loader(SourceFileLoader):
+    """Runs a file once, whatever names it is imported by."""
+
+    def __init__(self, name: str, path: str, modules: OwnModules) -> None:
+        super().__init__(name, path)
+        self._modules = modules
+
+    def exec_module(self, module: ModuleType) -> None:
+        first = self._modules.by_file.setdefault(self.path, module)
+        if first is not module:
+            sys.modules[self.name] = first
+            return
+        try:
+            code, noted = _compiled(self, os.stat(self.path).st_mtime_ns)
+            for each in noted:  # in every game, so that logs do not depend on the process
+                warnings.showwarning(each.message, each.category, each.filename, each.lineno)
             exec(code, vars(module))
-    except BaseException as error:
-        blame(error, home)
-    return _player_in(module, entry[-1], methods), made
+        except BaseException:
+            self._modules.by_file.pop(self.path, None)
+            raise
+
+    def set_data(self, path: str, data: Any, *, _mode: int = 0o666) -> None:
+        if self._modules.caching and len(data) > _WORTH_CACHING:
+            super().set_data(path, data, _mode=_mode)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Loader) and other.path == self.path
+
+    def __hash__(self) -> int:
+        return hash(self.path)
+
+
+@functools.lru_cache(1000)
+def _compiled(loader: _Loader, date: int) -> tuple[CodeType, list[warnings.WarningMessage]]:
+    with warnings.catch_warnings(record=True) as noted:
+        code = loader.get_code(loader.name)
+    assert code
+    return code, noted
 
 
 @functools.cache
-def _locate(folder: Path, entry: tuple[str, ...]) -> tuple[str, str, list[tuple[str, str]]]:
-    names = ["" if f == "__init__.py" else "." + Path(f).stem.replace(".", "_") for f in entry]
-    files = [str(folder / file) for file in entry]
-    return str(folder), str(folder.parent), list(zip(names, files, strict=True))
+def numba_seeder() -> Callable[[int], None]:
+    """Compiled code has generators of its own. Compiling this also starts Numba, which is slow."""
 
+    def seed(number: int) -> None:
+        random.seed(number)
+        np.random.seed(number)
 
-@functools.lru_cache(8)
-def _compiled(name: str, file: str) -> tuple[ModuleSpec, CodeType]:
-    """A name comes up again only once its modules are dropped, in a process that plays on."""
-    loader = SourceFileLoader(name, file)
-    spec = importlib.util.spec_from_file_location(name, file, loader=loader)
-    code = loader.get_code(name)
-    assert spec and code
-    return spec, code
+    with contextlib.suppress(AttributeError):  # a player's own numba.py
+        return sys.modules["numba"].njit("void(int64)")(seed)  # type: ignore[no-any-return]
+    return seed
 
 
 def _player_in(module: ModuleType, file: str, methods: Sequence[str]) -> type:
@@ -70,4 +181,7 @@ def _player_in(module: ModuleType, file: str, methods: Sequence[str]) -> type:
     own = [player for player in players.values() if player.__module__ == module.__name__]
     if "Player" in players or len(own) == 1:
         return players.get("Player") or own[0]
+    if own:
+        names = ", ".join(player.__name__ for player in own)
+        raise Foul("crash", f"{file} has several players ({names}). Name one of them Player.")
     raise Foul("crash", f"{file} must define a class Player with a method act(self, view).")

@@ -2,111 +2,137 @@
 
 import contextlib
 import inspect
+import posixpath
 import sys
-from collections.abc import Callable, Collection
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
-from helpings.core.errors import UsageError
 from helpings.core.game import Game
 from helpings.core.referee import Mover
 from helpings.core.seat import Json, Move
-from helpings.players import sources
+from helpings.players import sources, tryout
 from helpings.players.classes import LocalMover
 from helpings.players.host import Host
 from helpings.players.hosted import HostedPlayer
+from helpings.players.imports import Reach, is_library, reach
 from helpings.players.instance import build
-from helpings.players.loading import load
+from helpings.players.loading import OwnModules
+from helpings.players.submissions import Submission
+from helpings.players.tree import File, Folder
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.program import Program, python_libraries
+from helpings.sandbox.scratch import LARGE_FILE
 
 # Slow to import and harmless to, so the warm parent does it for the players that use them.
 _LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "networkx", "numba", "torch", "gymnasium")
+_MOST_NAMES = 200  # of libraries, or of files beside it, that are noted for one player
 
 
+@dataclass(frozen=True, eq=False)
 class PythonPlayer(HostedPlayer):
-    @classmethod
-    def in_file(cls, path: Path, rivals: Collection[Path]) -> Self:
-        if path.suffix != ".py":
-            hint = "Name its folder." if path.suffix == ".java" else "Run a program as cmd:COMMAND."
-            raise UsageError(f"{path.name} is not a .py file. {hint}")
-        files, entry = sources.with_siblings(path, rivals), [path.name]
-        version = sources.digest(files, entry)
-        return cls(path.stem, str(path), version, str(path.parent), files, entry=entry)
+    package: str = ""  # the name of its folder
+    libraries: Sequence[str] = ()  # that it imports, such as scipy and scipy.stats
 
     @classmethod
-    def in_folder(cls, game: Game, folder: Path) -> Self:
-        found = [path.name for path in sources.player_files(folder, game.adapter.methods)]
-        chosen = [name for name in ("__init__.py", "player.py") if name in found] or found
-        if not chosen or chosen[0] not in ("__init__.py", "player.py", chosen[-1]):
-            holds = f"several players ({', '.join(found)})" if found else "no class Player"
-            raise UsageError(f"The folder {folder.name} holds {holds}. Name one player.")
-        package_first = ["__init__.py"] * (folder / "__init__.py").is_file()
-        return cls.of_folder(folder, list(dict.fromkeys([*package_first, chosen[0]])))
+    def in_file(
+        cls, name: str, file: File, folder: Folder, package: str, rivals: Collection[Path]
+    ) -> Self:
+        """It brings the modules in `folder` that it imports."""
+        found = reach({name: file}, lambda path: folder.file(path, rivals), package)
+        return cls._of(sources.read(found.own), [name], package, found)
+
+    @classmethod
+    def in_folder(cls, submission: Submission) -> Self:
+        package, files, file = submission.package, submission.files, submission.entry()
+        starts = [str(folder / "__init__.py") for folder in reversed(PurePosixPath(file).parents)]
+        entry = [path for path in dict.fromkeys([*starts, file]) if path in files]
+        found = reach({path: files[path] for path in entry}, files.get, package)
+        player = cls._of(sources.read(files), entry, package, found)
+        return replace(
+            player, files=sources.with_data_at(player.files, posixpath.dirname(file), "")
+        )
+
+    @classmethod
+    def _of(cls, files: sources.Files, entry: list[str], package: str, found: Reach) -> Self:
+        version = sources.digest(files, entry + [package] * found.uses_package)
+        names = sorted({".".join(parts[:n]) for parts in found.outside for n in (1, 2)})
+        package = "" if is_library(package) else package
+        libraries = names[:_MOST_NAMES]
+        return cls("", "", version, "", files, entry=entry, package=package, libraries=libraries)
+
+    def lying_in(self, folder: Folder) -> Self:
+        """Note what it has left beside it, for the hints."""
+        brought = {path.partition("/")[0] for path in self.files}
+        return replace(
+            self, beside=[n for n in folder.items if n not in brought][: _MOST_NAMES * 10]
+        )
 
     def code(self) -> object:
         """The same for a file and its copy under another name."""
-        return {"" if name == self.entry[-1] else name: text for name, text in self.files.items()}
+        own = {name: text for name, text in self.files.items() if "__pycache__" not in name}
+        return {"" if name == self.entry[-1] else name: text for name, text in own.items()}
 
     def program(self, game: Game, limits: Limits, code: Path) -> Program:
-        imported = {
-            module
-            for path in code.rglob("*.py")
-            if path.is_file()
-            for dots, module in sources.imports(path.read_bytes())
-            if not dots and module.split(".")[0] in _LIBRARIES and "._" not in module
-        }
-        home, adapter = str(code / self.home), game.adapter.__module__
+        paths = list(code.rglob("*"))
+        preload = [name for name in self.libraries if name.split(".")[0] in _LIBRARIES]
+        needs = ["numba"] * ("numba" in preload)
+        needs += ["shared"] * any(path.stat().st_size > LARGE_FILE for path in paths)
+        folders = [code / folder for folder in PurePosixPath(self.entry[-1]).parents]
+        if any(p.parent in folders and p.stem in sys.stdlib_module_names for p in paths):
+            preload = []  # or a library would import the standard module first, unlike at home
+        adapter = game.adapter.__module__
+        words = [f"{adapter}:{game.adapter.__qualname__}", self.package, ",".join(needs)]
         return Program(
             code=str(code),
-            words=[f"{adapter}:{game.adapter.__qualname__}", home, *self.entry],
-            data=home,
+            words=[*words, *self.entry],
             readable=python_libraries(),
             memory=limits.memory,
             module="helpings.players.serve",
-            preload=[adapter, "numpy.random", *sorted(imported)],
+            preload=[adapter, "numpy", "numpy.random", *preload],
             import_path=[str(Path(inspect.getfile(game.adapter)).parents[adapter.count(".")])],
         )
 
     def sit(self, host: Host, start: Json) -> Mover:
         if host.debug:
-            return LocalMover(lambda log: self._build_here(host.game, start, log))
+            return LocalMover(lambda log: self._build_here(host, start, log))
         return super().sit(host, start)
 
-    def load(self, host: Host) -> None:
+    def loaded(self, host: Host) -> Self:
         if host.debug:
-            self._load_here(host.game, 0)
-        else:
-            super().load(host)
+            with tryout.refusing("It does not load"):
+                self._load_here(host, 0)
+            return self
+        return replace(self, files=self.files | tryout.compile_once(self, host))
 
-    def _at_home(self) -> contextlib.AbstractContextManager[None]:
-        """Under the debugger, a package still finds its data files by relative paths."""
-        return contextlib.chdir(self.folder if self.folder == self.source else ".")
+    def _load_here(self, host: Host, seed: int) -> tuple[type, str, Callable[[], Any]]:
+        """Returns its class, its folder, and a context in which it finds its modules and data."""
+        folder = self.folder or str(host.unpacked(self))
+        modules = OwnModules(folder, self.package, self.entry)
+        is_lone_file = self.folder and self.source.endswith(".py")
 
-    def _load_here(self, game: Game, seed: int) -> type:
-        before = set(sys.modules)
-        try:
-            with self._at_home():
-                return load(game.adapter.methods, Path(self.folder), self.entry, seed)[0]
-        finally:  # the next seat gets its own copy of the sibling modules too
-            siblings = {Path(name).parts[0].removesuffix(".py") for name in self.files}
-            for name in set(sys.modules) - before:
-                if name.split(".")[0] in siblings:
-                    del sys.modules[name]
+        @contextlib.contextmanager
+        def at_home() -> Iterator[None]:
+            with modules, contextlib.chdir("." if is_lone_file else folder):
+                yield
+
+        with at_home():
+            return modules.load(host.game.adapter.methods, seed), folder, at_home
 
     def _build_here(
-        self, game: Game, start: Json, log: Callable[[str], Any]
+        self, host: Host, start: Json, log: Callable[[str], Any]
     ) -> Callable[[Json], Move]:
         def echo(text: str) -> None:
             log(text)
             sys.stderr.write(text)
 
-        player = self._load_here(game, start["seed"])
-        with self._at_home():
-            answer = build(game.adapter, player, start, echo, self.folder, True)
+        player, folder, at_home = self._load_here(host, start["seed"])
+        with at_home():
+            answer = build(host.game.adapter, player, start, echo, folder, True)
 
         def move(observation: Json) -> Move:
-            with self._at_home():
+            with at_home():
                 return answer(observation)
 
         return move

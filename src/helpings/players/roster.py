@@ -7,12 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from helpings.core.errors import UsageError, storable
-from helpings.core.game import Game
-from helpings.players import sources
+from helpings.core.errors import UsageError
+from helpings.core.game import Game, Setting
+from helpings.players import entries, tryout
 from helpings.players.entrant import Entrant
-from helpings.players.find import Player, find, path_of, split_label
+from helpings.players.find import Player, find, is_folder, path_of, split_label
 from helpings.players.host import Host
+from helpings.players.imports import is_library
+from helpings.players.python import PythonPlayer
+
+_PIP_NAMES = {
+    "cv2": "opencv-python",
+    "PIL": "pillow",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+}
 
 
 def as_list(given: Any) -> list[Any]:
@@ -25,42 +34,31 @@ def seated(host: Host, players: Sequence[Player], rivals: Set[Path] | None = Non
     """One entrant for each PLAYER, of which many may be the same. By default all are rivals."""
     rivals = _rivals(host.game, players) if rivals is None else rivals
     found = {player: find(host.game, player, rivals) for player in _distinct(players)}
-    for entrant, reason in zip(found.values(), host.load_errors([*found.values()]), strict=True):
-        if reason:
-            raise UsageError(f"{entrant.name} cannot play. {reason}")
-    return [found[player] for player in players]
+    loaded = dict(zip(found, _loaded(host, [*found.values()]), strict=True))
+    return [_required(found[player], loaded[player]) for player in players]
 
 
 def entered(
-    host: Host, players: Sequence[Player], company: Sequence[Player]
+    host: Host, players: Sequence[Player], company: Sequence[Player], grid: Sequence[Setting]
 ) -> tuple[list[Entrant], list[Entrant], dict[str, str]]:
     """A tournament's entrants, its company, and why each other submission is not playable."""
-    game = host.game
-    listed: list[tuple[Player, bool]] = []
-    for player in players:
-        submissions = _submissions(game, player)
-        listed += [(path, True) for path in submissions] or [(player, False)]
-    rivals = _rivals(game, [*company, *(player for player, _ in listed)])
-    found, unplayable = [], {}
-    for player, submitted in listed:
-        try:
-            found.append((find(game, player, rivals), submitted))
-        except UsageError as error:
-            if not submitted:
-                raise
-            unplayable[storable(Path(str(player)).name)] = str(error)
-    for folder in filter(None, (path_of(game, player) for player in players)):
-        if folder.resolve() not in rivals:
-            unplayable |= _leftovers(folder, rivals, [entrant for entrant, _ in found])
+    found, rivals = _found(host.game, players, company)
     everyone = named([entrant for entrant, _ in found])
-    entrants, reasons = [], host.load_errors(everyone)
-    for entrant, (_, submitted), reason in zip(everyone, found, reasons, strict=True):
-        if not reason:
-            entrants.append(entrant)
-        elif submitted:
-            unplayable[entrant.name] = reason
-        else:
-            raise UsageError(f"{entrant.name} cannot play. {reason}")
+    outcomes = dict(zip(everyone, _loaded(host, everyone), strict=True))
+    for entrant, (_, is_submitted) in zip(everyone, found, strict=True):
+        if not is_submitted:
+            _required(entrant, outcomes[entrant])
+    untried = [
+        entrant
+        for entrant, (_, is_submitted) in zip(everyone, found, strict=True)
+        if is_submitted and isinstance(outcomes[entrant], Entrant)
+    ]
+    starts = tryout.starts(host, grid) if untried else []
+    errors = host.try_each(untried, lambda entrant: entrant.construct(host, starts))
+    outcomes |= {entrant: error for entrant, error in zip(untried, errors, strict=True) if error}
+    entrants = [outcome for outcome in outcomes.values() if isinstance(outcome, Entrant)]
+    unplayable = {e.name: str(why) for e, why in outcomes.items() if isinstance(why, UsageError)}
+    _list_missing_packages(everyone)
     versions = {entrant.name: entrant.version for entrant in entrants}
     mates = []
     for mate in seated(host, company, rivals):  # a name must mean one player's code
@@ -70,20 +68,57 @@ def entered(
     return entrants, mates, unplayable
 
 
-def _leftovers(folder: Path, entries: Set[Path], found: list[Entrant]) -> dict[str, str]:
-    """Account for all else in a folder of submissions, so that nobody's work vanishes unnoticed."""
-    used = {Path(e.folder, Path(name).parts[0]) for e in found for name in e.files}
-    paths = [path for path in sorted(folder.iterdir()) if not sources.is_clutter(path)]
-    others = [path for path in paths if path.resolve() not in entries]
-    tries = {p: why for p in others if p not in used and (why := sources.why_no_player(p))}
-    kinds = {
-        "imported as helpers": [path.name for path in others if path in used],
-        "no player in": [path.name for path in others if path not in [*used, *tries]],
+def _found(
+    game: Game, players: Sequence[Player], company: Sequence[Player]
+) -> tuple[list[tuple[Entrant, bool]], set[Path]]:
+    """Each entrant and whether it came from a folder of submissions, and where all of them lie."""
+    classes = {
+        player: (path, found)
+        for player in _distinct(players)
+        if (path := path_of(game, player)) and is_folder(path) and not split_label(player)[0]
+        if (found := entries.class_at(game, path))
     }
-    words = "".join(f"; {kind}: {', '.join(names)}" for kind, names in kinds.items() if names)
-    count = len(paths) - len(others) + len(tries)
-    logging.getLogger("helpings").info("%s: %d submissions%s.", folder.name, count, storable(words))
-    return {storable(path.name): storable(why) for path, why in tries.items()}
+    rivals = _rivals(game, [*company, *(player for player in players if player not in classes)])
+    for _, each in classes.values():
+        items = [item for name, item in each.entries.items() if name not in each.helpers.items]
+        rivals |= {item.path for item in items if item.path}
+    entrants = list[tuple[Entrant, bool]]()
+    for player in players:
+        if player in classes:
+            entrants += [(e, True) for e in entries.submitted(game, *classes[player], rivals)]
+        else:
+            entrants.append((find(game, player, rivals), False))
+    return entrants, rivals
+
+
+def _loaded(host: Host, entrants: Sequence[Entrant]) -> list[Entrant | UsageError]:
+    files = host.try_each(entrants, lambda entrant: entrant.loaded(host).files)
+    return [
+        own if isinstance(own, UsageError) else replace(entrant, files=own) if own else entrant
+        for entrant, own in zip(entrants, files, strict=True)
+    ]
+
+
+def _required(entrant: Entrant, outcome: Entrant | UsageError) -> Entrant:
+    if isinstance(outcome, UsageError):
+        raise UsageError(f"{entrant.name} cannot play. {outcome}")
+    return outcome
+
+
+def _list_missing_packages(entrants: Sequence[Entrant]) -> None:
+    users = collections.defaultdict(list)
+    for player in [entrant for entrant in entrants if isinstance(entrant, PythonPlayer)]:
+        for name in player.libraries:
+            is_classmate = not {name, f"{name}.py"}.isdisjoint(player.beside)
+            if name.isidentifier() and len(name) < 60 and not (is_library(name) or is_classmate):
+                users[name].append(player.name)
+    if users:
+        logging.getLogger("helpings").warning(
+            "Imported, but not installed: %s. A name may be a file that was not handed in. For "
+            "those that are packages you trust, run: pip install %s",
+            "; ".join(f"{name} ({', '.join(users[name])})" for name in sorted(users)),
+            " ".join(_PIP_NAMES.get(name, name) for name in sorted(users)),
+        )
 
 
 def _distinct(players: Sequence[Player]) -> list[Player]:
@@ -98,39 +133,14 @@ def _rivals(game: Game, players: Sequence[Player]) -> set[Path]:
     return {path.resolve() for path in paths if path}
 
 
-def _submissions(game: Game, player: Player) -> list[Path]:
-    """What a folder of submissions holds. Nothing, if `player` is a single player."""
-    folder = path_of(game, player)
-    if not folder or not folder.is_dir() or (folder / "Player.java").is_file():
-        return []
-    files = sources.player_files(folder, game.adapter.methods)
-    folders = [path for path in sorted(folder.iterdir()) if _is_submission(game, path)]
-    names = [path.name for path in files + folders]
-    alone = len(files) == len(names) == 1  # and then a package, if it comes with data
-    has_data = any(
-        p.suffix not in (".py", ".md") and not sources.is_clutter(p) for p in folder.iterdir()
-    )
-    is_package = "__init__.py" in names or names == ["player.py"]
-    is_package |= alone and (has_data or (folder / "__init__.py").is_file())
-    return [] if is_package or split_label(player)[0] else sorted(files + folders)
-
-
-def _is_submission(game: Game, path: Path) -> bool:
-    if not path.is_dir() or sources.is_clutter(path):
-        return False
-    return (path / "Player.java").is_file() or bool(
-        sources.player_files(path, game.adapter.methods)
-    )
-
-
 def named(entrants: list[Entrant]) -> list[Entrant]:
     """Tell namesakes apart: by their folders where those differ, and else by number."""
     homes = collections.defaultdict(set)
     for entrant in entrants:
-        homes[entrant.name].add(Path(entrant.source).parent.name)
+        homes[entrant.name].add(_home(entrant))
     taken: dict[str, Entrant] = {}
     for entrant in entrants:
-        home = Path(entrant.source).parent.name
+        home = _home(entrant)
         name = stem = (
             f"{home}/{entrant.name}" if home and len(homes[entrant.name]) > 1 else entrant.name
         )
@@ -140,3 +150,7 @@ def named(entrants: list[Entrant]) -> list[Entrant]:
             name = f"{stem} ({copy})"
         taken[name] = replace(entrant, name=name)
     return list(taken.values())
+
+
+def _home(entrant: Entrant) -> str:
+    return Path(entrant.source.replace(entries.WITHIN, "/")).parent.name

@@ -1,11 +1,13 @@
 """A hosted Python player's end of the line protocol."""
 
+import contextlib
 import faulthandler
+import importlib
 import os
 import pkgutil
 import signal
 import sys
-from pathlib import Path
+import threading
 
 import msgspec
 
@@ -13,14 +15,20 @@ from helpings.core.faults import Foul
 from helpings.core.seat import Json
 from helpings.players.fresh import Fresh, libraries
 from helpings.players.instance import build
-from helpings.players.loading import load
+from helpings.players.loading import OwnModules, numba_seeder
+from helpings.sandbox import scratch
 
 
 def before_fork() -> None:
+    # A ThreadPool takes one lock that is meant for processes, which the guards would refuse.
+    locks = importlib.import_module("multiprocessing.synchronize")
+    vars(locks)["Lock"] = lambda ctx: threading.Lock()
+    if "numba" in sys.modules:
+        numba_seeder()
     libraries.note_new()
 
 
-def main(adapter_name: str, folder: str, *entry: str) -> None:
+def main(adapter_name: str, package: str, needs: str, *entry: str) -> None:
     # The protocol moves to private descriptors, so that `print` and `input` cannot touch it.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -34,7 +42,15 @@ def main(adapter_name: str, folder: str, *entry: str) -> None:
 
     adapter = pkgutil.resolve_name(adapter_name)
     move, decode, encode = None, msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
-    home, fresh, own = Path(folder), Fresh(folder), list[str]()
+    if "shared" in needs:
+        scratch.copy_on_write()
+    if "numba" in needs:  # now, so that it is seeded before the player's code runs
+        with contextlib.suppress(ImportError):
+            importlib.import_module("numba")
+            numba_seeder()
+    folder, has_played = os.getcwd(), False
+    modules = OwnModules(folder, package, entry).__enter__()
+    fresh = Fresh(folder)
     for line in requests:
         request = decode(line)
         answer: Json = {"id": request["id"]}
@@ -43,10 +59,12 @@ def main(adapter_name: str, folder: str, *entry: str) -> None:
                 answer["move"] = move(adapter.from_line(request))
             else:
                 move = player = None
-                if own and (log.closed or not fresh.restore(own)):
+                modules.forget()
+                if has_played and (log.closed or not fresh.restore()):
                     os._exit(0)  # and a new process plays the game
                 sys.stdout = sys.stderr = log
-                player, own = load(adapter.methods, home, entry, request["seed"])
+                has_played, modules.caching = True, "caching" in request
+                player = modules.load(adapter.methods, request["seed"])
                 if request["type"] == "start":
                     move = build(adapter, player, request, write, folder, True)
                     answer["reusable"] = True

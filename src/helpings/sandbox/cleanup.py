@@ -1,11 +1,12 @@
 """Where there is no fork server: kills a run's players once the run is gone."""
 
 import contextlib
-import shutil
 import signal
 import sys
 
 import psutil
+
+from helpings.sandbox.scratch import remove
 
 
 def kill_family(pid: int) -> None:
@@ -24,7 +25,7 @@ def main(root: str) -> None:
         running ^= {abs(pid)}
     for pid in running:
         kill_family(pid)
-    shutil.rmtree(root, ignore_errors=True)
+    remove(root)
 
 
 if __name__ == "__main__":

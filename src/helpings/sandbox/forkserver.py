@@ -4,17 +4,16 @@ It never runs or even reads a player's code. When the run's end of its socket cl
 the run ended, it kills what it started and removes the players' temporary folder.
 """
 
-import compileall
 import contextlib
 import gc
 import importlib
 import os
 import resource
-import shutil
 import signal
 import socket
 import sys
 import traceback
+import warnings
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -22,21 +21,26 @@ import msgspec
 
 from helpings.sandbox.guards import Guards
 from helpings.sandbox.program import Program
+from helpings.sandbox.scratch import remove
 
 
 def _warm(program: Program) -> None:
     sys.path += [path for path in program.import_path if path not in sys.path]
-    for module in [program.module, *program.preload]:
+    shown, warnings.showwarning = warnings.showwarning, lambda *_: None  # not the run's concern
+    importlib.import_module(program.module)
+    for module in program.preload:
         with contextlib.suppress(Exception):  # the player meets the same error, on its own line
-            importlib.import_module(module)
+            if _is_public(module):
+                importlib.import_module(module)
+    warnings.showwarning = shown
     sys.modules[program.module].before_fork()
     gc.freeze()  # or each fork's collector would copy every page
-    if not (compiler := os.fork()):  # so that no source is left in memory for a rival to inherit
-        try:
-            compileall.compile_dir(program.code, quiet=2)
-        finally:
-            os._exit(0)
-    os.waitpid(compiler, 0)
+
+
+def _is_public(module: str) -> bool:
+    """Players choose the names, and importing such as `numpy.conftest` would touch their rivals."""
+    library, *parts = module.split(".")
+    return len(parts) != 1 or parts[0] in getattr(sys.modules.get(library), "__all__", ())
 
 
 def _become_player(program: Program, guards: Guards, scratch: str, pipes: list[int]) -> NoReturn:
@@ -58,7 +62,8 @@ def _become_player(program: Program, guards: Guards, scratch: str, pipes: list[i
             sys.modules[program.module].main(*program.words)
         else:
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-            os.execv(program.words[0], program.words)
+            command = program.command(scratch)
+            os.execve(command[0], command, {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"})
     except BaseException:
         traceback.print_exc()
     finally:
@@ -108,7 +113,7 @@ def main(control: socket.socket, root: str) -> None:
     finally:
         for pid in running:
             _stop(pid)
-        shutil.rmtree(root, ignore_errors=True)
+        remove(root)
 
 
 if __name__ == "__main__":

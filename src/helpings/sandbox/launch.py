@@ -36,6 +36,8 @@ def _environment(import_path: Sequence[str] = ()) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _KEPT if name in os.environ},
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
+        "JOBLIB_MULTIPROCESSING": "0",  # so that `n_jobs` starts no processes
+        "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
         "LANG": "C.UTF-8",
         "PYTHONHASHSEED": "0",
         "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *import_path]),
@@ -109,14 +111,14 @@ class ForkingLauncher:
     def prepare(self, program: Program) -> None:
         self._server(program).ask(program)
 
-    def start(self, program: Program, scratch: Path) -> Child:
+    def start(self, program: Program, scratch: str) -> Child:
         (stdin, requests), (answers, stdout), (log, stderr) = os.pipe(), os.pipe(), os.pipe()
         ours = [os.fdopen(requests, "wb", 0), os.fdopen(answers, "rb", 0), os.fdopen(log, "rb", 0)]
         for pipe in ours:
             os.set_blocking(pipe.fileno(), False)
         try:
             server = self._server(program)
-            pid = server.ask((program.code, str(scratch)), [stdin, stdout, stderr])
+            pid = server.ask((program.code, scratch), [stdin, stdout, stderr])
             self._parents[pid] = server
             return Child(pid, *ours)
         finally:
@@ -150,10 +152,14 @@ class PlainLauncher:
     def prepare(self, program: Program) -> None:
         pass
 
-    def start(self, program: Program, scratch: Path) -> Child:
-        command = _python(program.module, *program.words) if program.module else program.words
-        pipe, temporary = subprocess.PIPE, dict.fromkeys(("TMPDIR", "TEMP"), str(scratch))
+    def start(self, program: Program, scratch: str) -> Child:
+        command = (
+            _python(program.module, *program.words) if program.module else program.command(scratch)
+        )
+        pipe, temporary = subprocess.PIPE, dict.fromkeys(("TMPDIR", "TEMP"), scratch)
         environment = _environment(program.import_path) | temporary
+        if not program.module:  # a folder that is written to is not used again
+            environment["PYTHONDONTWRITEBYTECODE"] = "1"
         process = subprocess.Popen(command, 0, None, pipe, pipe, pipe, cwd=scratch, env=environment)
         self._running[process.pid] = process
         self._pids.write(b"%d\n" % process.pid)

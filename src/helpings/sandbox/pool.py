@@ -1,7 +1,5 @@
 """One worker's processes: those at work, and those that wait for another game."""
 
-import os
-import shutil
 import tempfile
 from collections.abc import Hashable
 from contextlib import AbstractContextManager
@@ -11,26 +9,20 @@ from helpings.sandbox import launch
 from helpings.sandbox.affinity import OneCore
 from helpings.sandbox.connection import Connection
 from helpings.sandbox.program import Program
+from helpings.sandbox.scratch import LARGE_FILE, Scratch, remove
 
 # Waiting processes are stopped to stay within this much memory, but a table's worth may stay.
 _MEMORY, _ALWAYS_KEPT = 2**30, 16
-_SMALL_FILE = 2**18
+_LARGEST_COPY = 2**24  # for a program that cannot copy a shared file when it first writes to it
 
 
 class Process(Connection):
     """A running program, with its scratch folder and its past."""
 
-    def __init__(self, child: launch.Child, program: Program, scratch: Path) -> None:
+    def __init__(self, child: launch.Child, program: Program, scratch: Scratch) -> None:
         super().__init__(child, program)
         self.program, self.scratch = program, scratch
         self.deals: set[Hashable] = set()  # that it has met
-        self.own_files: list[str] = []  # that it can write to; each is dated 0 until it does
-
-    def has_written(self) -> bool:
-        try:
-            return any(os.stat(path).st_mtime for path in self.own_files)
-        except OSError:
-            return True
 
 
 class Pool:
@@ -43,6 +35,7 @@ class Pool:
         self._running: set[Process] = set()
         self._waiting: dict[Process, None] = {}  # the longest waiting first
         self._sizes: dict[str, int] = {}  # of a process of each program
+        self._unwritten: dict[str, Scratch] = {}  # of each program, for its next process
 
     def prepare(self, program: Program) -> None:
         self.launcher.prepare(program)
@@ -56,12 +49,10 @@ class Pool:
     def start(self, program: Program) -> Process:
         while self._waiting and self._is_full():
             self.stop(next(iter(self._waiting)))
-        scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self.root))
-        own_files = [*_copy_data(Path(program.data), scratch), str(scratch)]
-        for path in own_files:
-            os.utime(path, (0, 0))
-        process = Process(self.launcher.start(program, scratch), program, scratch)
-        process.own_files = own_files
+        scratch = self._unwritten.pop(program.code, None) or Scratch(
+            self.root, program.code, LARGE_FILE if program.module else _LARGEST_COPY
+        )
+        process = Process(self.launcher.start(program, scratch.path), program, scratch)
         self._running.add(process)
         if self._core:
             self._core.move(process.child.pid)
@@ -90,7 +81,10 @@ class Pool:
         self._running.remove(process)
         status = self.launcher.stop(process.child.pid)
         process.close()
-        shutil.rmtree(process.scratch, ignore_errors=True)
+        if process.program.code in self._unwritten or process.scratch.is_written():
+            remove(process.scratch.path)
+        else:
+            self._unwritten[process.program.code] = process.scratch
         return status
 
     def close(self) -> None:
@@ -99,22 +93,4 @@ class Pool:
             self._core.close()
         for process in self._running:
             process.close()
-        shutil.rmtree(self.root, ignore_errors=True)
-
-
-def _copy_data(data: Path, scratch: Path) -> list[str]:
-    """Copy small files, which may be a log or a cache, and link the rest. Returns the copies."""
-    copies = []
-    for path in data.iterdir():
-        if path.name.endswith((".py", "__")):
-            continue
-        if path.is_file() and path.stat().st_size < _SMALL_FILE:
-            copies.append(str(shutil.copy(path, scratch)))
-        elif os.name == "posix":
-            (scratch / path.name).symlink_to(path)
-        elif path.is_file():
-            os.link(path, scratch / path.name)
-        else:
-            (scratch / path.name).mkdir()
-            copies += [*_copy_data(path, scratch / path.name), str(scratch / path.name)]
-    return copies
+        remove(self.root)

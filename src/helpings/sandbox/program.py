@@ -1,5 +1,6 @@
 """What a sandbox runs."""
 
+import os
 import site
 import sys
 import sysconfig
@@ -7,11 +8,12 @@ from pathlib import Path
 
 import msgspec
 
+OWN = "{own}/"  # in a command's word, this stands for the working folder
+
 
 class Program(msgspec.Struct):
     code: str  # the folder that holds a copy of the player's own files
     words: list[str]  # a command, or the arguments of `module`
-    data: str  # the folder whose files it can open by relative paths
     readable: list[str]  # besides its own files
     memory: int
     module: str = ""  # in place of a command: a Python module with `before_fork` and `main`
@@ -19,6 +21,9 @@ class Program(msgspec.Struct):
     import_path: list[str] = []
     may_fork: bool = False
     seeded: bool = True  # so that the same requests should bring the same answers
+
+    def command(self, scratch: str) -> list[str]:
+        return [word.replace(OWN, os.path.join(scratch, ""), 1) for word in self.words]
 
 
 def python_libraries() -> list[str]:

@@ -40,6 +40,9 @@ class Sandbox:
     def start(self) -> Process:
         return self._pool.start(self._program)
 
+    def stop(self, process: Process) -> None:
+        self._pool.stop(process)
+
     def restart(self, process: Process, start: Json) -> bool:
         """Begin another game in a process. If that fails in any way, it is nobody's fault."""
         with contextlib.suppress(Foul):
@@ -56,7 +59,7 @@ class Sandbox:
             and not (self._isolated or self.replays.failed)
             and len(process.deals) < _MOST_GAMES
             and seconds < _LONG_GAME * process.start_seconds
-            and not process.has_written()
+            and not process.scratch.is_written()
         ):
             self.restart_seconds = process.start_seconds
             self._pool.keep(process)
@@ -69,7 +72,7 @@ class Sandbox:
         if broken.kind == "timeout" and self._program.module and sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process.child.pid, signal.SIGUSR1)
-            own = rf'File "{re.escape(self._program.data)}.(.+)", line (\d+) in (.*)'
+            own = rf'File "{re.escape(process.scratch.path)}.(.+)", line (\d+) in (.*)'
             frames = re.findall(own, process.last_words(0.05))[:20]
             place = f"{frames[0][0]}:{frames[0][1]}" if frames else ""
             trace = "".join('  File "{}", line {}, in {}\n'.format(*at) for at in frames[::-1])
@@ -87,8 +90,9 @@ class Sandbox:
         """Text without our temporary paths, which differ from run to run."""
         if "helpings-" not in text:
             return text
-        text = text.replace(f"{self._program.data}{os.sep}", "").replace(self._program.code, ".")
-        return re.sub(rf"{re.escape(str(self._pool.root))}.scratch-\w+", ".", text)
+        root = re.escape(str(self._pool.root))
+        own = rf"(?:{root}.scratch-\w+|{re.escape(self._program.code)})"
+        return re.sub(own, ".", re.sub(own + re.escape(os.sep), "", text))
 
     def tidied(self, foul: Foul) -> Foul:
         return Foul(foul.kind, self.tidy(foul.message), foul.place, self.tidy(foul.trace))

@@ -6,7 +6,6 @@ import hashlib
 import importlib.util
 import logging
 import os
-import shutil
 import signal
 import tempfile
 import threading
@@ -28,6 +27,7 @@ from helpings.players.entrant import Entrant
 from helpings.players.host import Host
 from helpings.players.hosted import HostedPlayer
 from helpings.sandbox.limits import Limits
+from helpings.sandbox.scratch import remove
 from helpings.tournaments.job import Job, Tournament
 
 T = TypeVar("T")
@@ -102,13 +102,11 @@ def _threads(count: int, tournament: Tournament) -> Iterator[Workers]:
 @contextlib.contextmanager
 def _processes(count: int, tournament: Tournament) -> Iterator[Workers]:
     """Loky starts fresh interpreters on every system, and does not run the user's script again."""
-    with (
-        tempfile.TemporaryDirectory(prefix="helpings-", ignore_cleanup_errors=True) as folder,
-        _safe_path(),
-    ):
+    with contextlib.ExitStack() as stack, _safe_path():
+        stack.callback(remove, folder := tempfile.mkdtemp(prefix="helpings-"))
         hosted = {e.version: e for e in tournament.entrants if isinstance(e, HostedPlayer)}
         for version, player in hosted.items():  # once, and not in each worker's memory and folder
-            sources.write(player.files, Path(folder, version, player.home))
+            sources.write(player.files, Path(folder, version))
         entrants = [replace(entrant, files={}) for entrant in tournament.entrants]
         given = os.getpid(), folder, tournament._replace(entrants=entrants)
         pool = loky.ProcessPoolExecutor(count, initializer=_start_process, initargs=given)
@@ -155,7 +153,7 @@ def _start_process(parent: int, folder: str, tournament: Tournament) -> None:
     def follow() -> None:
         while os.getppid() == parent if os.name == "posix" else psutil.pid_exists(parent):
             time.sleep(0.1)
-        shutil.rmtree(folder, ignore_errors=True)
+        remove(folder)
         os._exit(1)
 
     tempfile.tempdir = folder

@@ -1,0 +1,68 @@
+"""A process's working folder: a copy of its player's own, in which it may write."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+LARGE_FILE = 2**18  # bytes. The processes of a Python player share a larger file
+
+
+class Scratch:
+    def __init__(self, root: Path, original: str, largest_copy: int) -> None:
+        self.path = tempfile.mkdtemp(prefix="scratch-", dir=root)
+        self._copies = [self.path]
+        self._fill(original, self.path, largest_copy)
+        for path in self._copies:  # each is dated 0 until it is written
+            os.utime(path, (0, 0))
+
+    def _fill(self, original: str, folder: str, largest_copy: int) -> None:
+        for item in list(os.scandir(original)):
+            copy = os.path.join(folder, item.name)
+            if item.is_dir():
+                os.mkdir(copy)
+                self._fill(item.path, copy, largest_copy)
+            elif item.name.endswith(".py") or item.stat().st_size <= largest_copy:
+                shutil.copy(item.path, copy)
+            else:
+                (os.symlink if os.name == "posix" else os.link)(item.path, copy)
+                continue
+            self._copies.append(copy)
+
+    def is_written(self) -> bool:
+        try:
+            return any(os.stat(path).st_mtime for path in self._copies)
+        except OSError:
+            return True
+
+
+def copy_on_write() -> None:
+    """In a player's process: swap a shared file for a copy when it is opened for writing."""
+    paths = [os.path.join(at, name) for at, _, names in os.walk(os.getcwd()) for name in names]
+    shared = {path for path in paths if os.path.islink(path) or os.stat(path).st_nlink > 1}
+
+    def watch(event: str, about: tuple[Any, ...]) -> None:
+        if event == "open" and about[2] & (os.O_WRONLY | os.O_RDWR) and type(about[0]) is not int:
+            path = os.path.abspath(os.fsdecode(about[0]))
+            if path in shared and os.path.exists(path):
+                shutil.copy(os.devnull if about[2] & os.O_TRUNC else path, draft := f"{path}.copy")
+                os.chmod(draft, 0o700)
+                os.replace(draft, path)
+                shared.remove(path)
+
+    sys.addaudithook(watch)
+
+
+def remove(folder: str | Path) -> None:
+    """Python's own way fails on folders that are very deep, or that their owner may not read."""
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):
+        if os.name == "posix" and os.path.exists(folder):
+            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+                subprocess.run(
+                    [*command, folder], stderr=subprocess.DEVNULL, env={"PATH": os.defpath}
+                )
