@@ -64,7 +64,7 @@ def test_the_working_folder_is_its_own_and_is_fresh_for_each_game(tmp_path):
         with open(name, "a") as file:
             file.write("#")
     seat.log(Path("data/table.txt").read_text(), Path("big").stat().st_size)
-    Path("other").write_text("")
+    Path("other").resolve().write_text("")
     """
     files = {"logs/.gitkeep": "", "data/table.txt": "1", "big": bytes(10**6), "other": bytes(10**6)}
     player(
@@ -75,6 +75,30 @@ def test_the_working_folder_is_its_own_and_is_fresh_for_each_game(tmp_path):
     )
     listed = ["big", "data", "data/table.txt", "logs", "other", "player.py"]
     assert set(games("team", deals=2)) == {f"{listed} 1000000\n1# 1000001\n"}
+
+
+MAIN = "class Model: pass\nMODEL = pickle.loads(b'c__main__\\nModel\\n.')"
+
+
+@pytest.mark.parametrize("debug", [False, True])
+@pytest.mark.parametrize(
+    ("entry", "top", "other"),
+    [
+        ("player.py", "argparse.ArgumentParser().parse_args()", "README.md"),
+        ("player.py", MAIN, "README.md"),
+        ("player.py", "os.chdir('data')", "data/w.txt"),
+        ("hw/player.py", "open('hw/w.txt')", "hw/w.txt"),
+        ("src/player.py", "open('../data/w.txt'), open('data/w.txt')", "data/w.txt"),
+        ("player/player.py", "import player.util", "player/util.py"),
+        ("team.py", "import team; team.pickle", "w.txt"),
+    ],
+)
+def test_the_habits_of_a_script(entry, top, other, debug, tmp_path):
+    if write(tmp_path / "team" / other, "").suffix == ".py":
+        write((tmp_path / "team" / other).with_name("__init__.py"), "")
+    top = f"import argparse, os, pickle\n{top}\nPLACE = os.getcwd()"
+    player(tmp_path / "team" / entry, "assert os.getcwd() == PLACE; return True", top=top)
+    assert not helpings.play("fruit", ["team", "blind"], debug=debug).faults
 
 
 @needs_java

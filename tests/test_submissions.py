@@ -87,8 +87,13 @@ TROUBLES = {
     "hal.py": sound("TABLE[78]", f"TABLE = {list(range(100_000))}"),
     "ida.py": sound(79, "x = 1 is 1\nimport warnings\nwarnings.warn('ida warns')"),
     "jo/player.py": sound(80, "import os", "[(os.mkdir('d'), os.chdir('d')) for _ in range(1100)]"),
-    "kit/fruit/kit/Player.java": java("kit", 81),
+    "kit/fruit/kit/Player.java": "// package fruit.dumb; abstract class Player\n" + java("kit", 81),
+    "kit/fruit/kit/PlayerTest.java": "import org.junit.Test;",
+    "kit/fruit/kit/old/Player.java": java("kit", 0),
     "kit/fruit/sim/Player.java": SIMULATOR,
+    "gus_report.pdf": "",
+    "essay.pdf": "",
+    "utf16.py": sound(0).encode("utf-16"),
     "random.py": sound("random.choice([82])", "import random"),
     "sim/Player.java": SIMULATOR,
     "__init__.py": sound(0),
@@ -117,9 +122,9 @@ TROUBLES = {
 }
 SOUND = ["ada", "bea", "cy", "dee", "eli", "fay", "gus", "hal", "ida", "jo", "kit", "random"]
 UNPLAYABLE = {
-    "Player.java": "That is a folder with a Player.java",
+    "Player.java": "That is a folder with a file Player.java",
     "__init__": "Rename it",
-    "abstract": "not an abstract one",
+    "abstract": "is not abstract",
     "bare": "must define a class Player",
     "bomb": "200 MB in 5,000 files",
     "book.ipynb": "Export it",
@@ -127,6 +132,7 @@ UNPLAYABLE = {
     "copier": "may not import a rival",
     "deep": "too deep",
     "empty": "must define a class Player",
+    "essay.pdf": "is no .py file",
     "exits": "exited with status 3",
     "idle": "holds no class Player",
     "long": "No module named",
@@ -137,6 +143,7 @@ UNPLAYABLE = {
     "statistics": "would hide the library",
     "twins": "several players (a.py, b.py)",
     "typo": "SyntaxError",
+    "utf16": "Save the file as UTF-8",
 }
 
 
@@ -156,7 +163,8 @@ def test_a_class_with_every_trouble(download, tmp_path):
     assert {n: why for n, why in plan.unplayable.items() if UNPLAYABLE[n] not in why} == {}
     scores = "SELECT player, score, faults FROM seats ORDER BY game, seat"
     assert query("troubled", scores) == query("untroubled", scores)
-    assert "imported as helpers: shared.py; no player in: README.md, sim, test_all.py." in said
+    assert "helpers: shared.py; no player in: README.md, gus_report.pdf, sim, test_all.py." in said
+    assert "kit: kit/Player.java plays, and not kit/old/Player.java." in said
     assert said.count("pip install") == 1 and "pip install not_installed\n" in said
     assert "Warning" not in said
     assert {*os.listdir()} == {"class", "class.zip", "clean", "troubled", "untroubled"}
@@ -166,8 +174,8 @@ CANVAS = {
     "lovelaceada_101_9001_player-2.py": sound(f"BAR + {READS}", "from bar import BAR"),
     "lovelaceada_101_9002_bar-1.py": "BAR = 1",
     "lovelaceada_101_9003_bar-1.txt": "2",
-    "hopperbo_LATE_102_9004_my_bot.py": sound("len(open('t-2.csv').read())"),
-    "hopperbo_LATE_102_9005_t-2.csv": "",
+    "hopper_bo_LATE_102_9004_my_bot.py": sound("len(open('t-2.csv').read())"),
+    "hopper_bo_LATE_102_9005_t-2.csv": "",
     "smithcy_103_9006_work.zip": zipped({"work/player.py": sound(0)}),
     "smithcy_104_9007_player (1).py": sound(0),
     "anon_x7Qp2_9008_statistics.py": sound(0),
@@ -203,7 +211,7 @@ submission_13:
     [
         (
             CANVAS,
-            ["anon_x7Qp2", "hopperbo", "lovelaceada", "smithcy 103", "smithcy 104"],
+            ["anon_x7Qp2", "hopper_bo", "lovelaceada", "smithcy 103", "smithcy 104"],
             ["essayfay", "twicedee", "typedeli"],
         ),
         (
@@ -232,11 +240,47 @@ def test_a_course_sites_download(files, ranked, unplayable, is_zipped):
         ({"ada/mine.py": sound(0)}, ["ada"]),
         ({"ada.py": sound(0), "ada/player.py": sound(1)}, ["ada", "ada.py"]),
         ({"player.py": sound(0, "if 0: import bo"), "bo.py": sound(0)}, ["bo", "player"]),
+        ({"bot.py": sound(0), "old/bot.py": sound(0), "ada.py": sound(1)}, ["ada", "bot", "old"]),
+        (
+            {
+                "ada/bot.py": sound(0),
+                "ada/old/bot.py": "class Player:",
+                "bo_test.py": sound(0, name="Bo"),
+            },
+            ["ada", "bo_test"],
+        ),
+        ({"all/ada.py": sound(0), "all/bo.py": sound(0), "grade.py": "import csv"}, ["ada", "bo"]),
+        (
+            {"lab_1_2027_ada.py": sound(0), "lab_1_2027_bo.py": sound(0)},
+            ["lab_1_2027_ada", "lab_1_2027_bo"],
+        ),
         ({"a/b/ada.py": sound(0), "a/b/bo.py": sound(0), "list.csv": ""}, ["ada", "bo"]),
     ],
 )
 def test_one_player_is_told_from_a_class(files, names):
     assert entries(lay_out("top", files)) == (names, {})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"random_player.py": sound(0, name="Random"), "src/player.py": sound(0)},
+        {"default.py": sound(0), "g3/bot.py": sound(0)},
+        {"template.py": sound(0), "hw.zip": zipped({"player.py": sound(0)})},
+        {"old/player.py": sound(0), "new/player.py": sound(0)},
+        {"base.py": sound(0), "smart.py": sound(0, "import base", name="Smart")},
+        {"player.py": sound(0), "Player.java": java("bo", 0)},
+    ],
+)
+def test_two_players_that_could_be_meant_are_not_guessed_between(files):
+    lay_out("class", {"ada.py": sound(0)} | {f"bo/{name}": files[name] for name in files})
+    found, left_out = entries("class")
+    assert found == ["ada"] and "several players" in left_out["bo"]
+
+
+def test_a_lone_sound_player_does_not_swallow_the_class():
+    found, left_out = entries(lay_out("class", {"ada.py": sound(0), "bo.ipynb": "", "cy.rar": ""}))
+    assert (found, list(left_out)) == (["ada"], ["bo.ipynb", "cy.rar"])
 
 
 def test_a_copy_of_a_classmates_folder_does_not_unrank_it():

@@ -63,6 +63,10 @@ def tournament(
         ranked, mates, unplayable = roster.entered(host, named, company, grid)
     for name, reason in unplayable.items():
         _log.warning("%s is not playable. %s", name, reason)
+    if unplayable and not ranked:
+        raise UsageError(
+            "No submission can play. If one of those is a whole class, name it instead."
+        )
     if size is None:
         grid = planner.settings(chosen, planner.usual_sizes(chosen, seating, len(ranked)), options)
     new_seed = streams.choose_seed(seed)

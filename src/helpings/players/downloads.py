@@ -9,7 +9,7 @@ from helpings.core.errors import UsageError
 from helpings.players.tree import File, Folder, Item
 
 _CANVAS = re.compile(
-    r"(?:(?:LATE_)?(?P<anonymous>anon_[^\W_]+)|(?P<name>[^_]+)_(?:(?i:late)_)?(?P<id>\d+))"
+    r"(?:(?:LATE_)?(?P<anonymous>anon_[^\W_]+)|(?P<name>.+?)_(?:(?i:late)_)?(?P<id>\d+))"
     r"_(?:\d{3,}_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 )
 _COPY = re.compile(r"(?:-\d+| ?\(\d+\))+(?=\.\w+$)")  # added to a name that was used before
@@ -34,10 +34,14 @@ _Students = dict[tuple[str, str], Item]  # by name and number
 def _canvas(items: dict[str, Item]) -> _Students:
     """Takes the students' files out of `items`."""
     handed_in = collections.defaultdict[tuple[str, str], dict[str, tuple[str, Item]]](dict)
-    for name, item in list(items.items()):
+    for name, item in items.items():
         if isinstance(item, File) and (match := _CANVAS.fullmatch(name)):
             student = match["anonymous"] or match["name"], match["id"] or ""
-            handed_in[student][name] = match["file"] or match["typed"], items.pop(name)
+            handed_in[student][name] = match["file"] or match["typed"], item
+    if len(handed_in) == 1 and len(next(iter(handed_in))[1]) in (1, 2):  # as in lab_1_2027_ada.py
+        return {}
+    for name in [name for files in handed_in.values() for name in files]:
+        del items[name]
     return {student: Folder(_own_names(files).copy) for student, files in handed_in.items()}
 
 

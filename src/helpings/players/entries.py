@@ -36,7 +36,12 @@ def class_at(game: Game, path: Path) -> Class | None:
 def in_folder(game: Game, name: str, folder: Folder) -> Entrant:
     """The one player in a folder, as yet without a name or a source."""
     found = submissions.in_folder(game, name, folder)
-    if posixpath.basename(entry := found.entry()) == submissions.JAVA:
+    entry = found.entry()
+    if found.unused:
+        others = ", ".join(found.unused[:6])
+        notice = storable(f"{name}: {entry} plays, and not {others}.")
+        logging.getLogger("helpings").info("%s", notice)
+    if posixpath.basename(entry) == submissions.JAVA:
         return JavaPlayer.in_folder(game, found)
     player = PythonPlayer.in_folder(found)
     is_as_it_lies = folder.path and found.files is folder.listing and "/" not in entry
@@ -96,6 +101,8 @@ def _entrant(
         return replace(player, source=str(lies_at or ""))
     if advice := submissions.advice(name):
         raise UsageError(advice)
+    if not name.endswith(".py"):
+        raise UsageError(f"{name} is no .py file. Hand in one that defines a class Player.")
     if name == "__init__.py":
         raise UsageError("An __init__.py is no entry. Rename it, or put it in a folder.")
     if is_library(name[:-3]) and not submissions.may_play(game, name, item):

@@ -59,7 +59,7 @@ class Fresh:
     """How the process was before the player's code ran."""
 
     def __init__(self, folder: str) -> None:
-        self._place, self._path = folder, list(sys.path)
+        self._folder, self._place, self._path = folder, os.getcwd(), list(sys.path)
         self._environment, self._threads = dict(_ENVIRONMENT), _thread._count()
         self._memory = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else None
         self._pages = 0
@@ -99,7 +99,7 @@ class Fresh:
         namespace = _namespace(name)
         places = [namespace.get("__file__"), *(namespace.get("__path__") or ())]
         return any(
-            os.path.exists(p) and os.path.abspath(p).startswith(self._place)
+            os.path.exists(p) and os.path.abspath(p).startswith(self._folder)
             for p in map(str, places)
         )
 

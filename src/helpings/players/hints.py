@@ -26,7 +26,11 @@ def hinted(foul: Foul, beside: Collection[str]) -> Foul:
     if module := missing_module(foul.message):
         if any(name in beside or f"{name}.py" in beside for name in module.split(".")):
             hint = "A player may not import a rival; move shared code to a third file."
+    elif "cannot contain null bytes" in foul.message:
+        hint = "Save the file as UTF-8."
     elif re.search(r"No such file|not found|does not exist", foul.message):
+        if re.search(r"['/]\.\w", foul.message):
+            hint = "Files whose names begin with a dot are left out. Rename it."
         for name in beside:
             if name in words or f"'{name}'" in foul.message:
                 hint = (

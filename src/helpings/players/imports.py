@@ -51,8 +51,9 @@ def reach(entry: Listing, find: Callable[[str], File | None], package: str) -> R
         for dots, parts, _ in own[current].source.imports if current.endswith(".py") else ():
             bases = [posixpath.join(here, *[".."] * (dots - 1))] if dots else roots
             files = _existing([path for base in bases for path in _paths(base, parts)], find)
-            if not (files or dots) and parts[0] == package and not is_library(package):
-                files, uses_package = _existing(list(_paths("", parts[1:])), find), True
+            if not dots and parts[0] == package and not is_library(package):
+                inner = _existing(list(_paths("", parts[1:])), find)
+                files, uses_package = files | inner, uses_package or bool(inner) or not files
             elif not (files or dots):
                 outside.add(parts)
             found |= files

@@ -20,7 +20,7 @@ def blame(error: BaseException, folder: str) -> NoReturn:
     frames = [frame for frame in every if not frame.filename.startswith((_OURS, "<frozen"))]
     own = [frame for frame in frames if frame.filename.startswith(folder)] or frames
     place = f"{Path(own[-1].filename).name}:{own[-1].lineno}" if own else ""
-    if isinstance(error, SyntaxError):
+    if isinstance(error, SyntaxError) and error.lineno:
         place = f"{Path(error.filename or '').name}:{error.lineno}"
     lines = traceback.format_exception_only(error)
     message = next((line for line in lines if not line.startswith(" ")), "").strip()

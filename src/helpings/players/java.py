@@ -16,6 +16,7 @@ from helpings.core.game import Game
 from helpings.players import sources, tryout
 from helpings.players.host import Host
 from helpings.players.hosted import HostedPlayer
+from helpings.players.scan import without_java_comments
 from helpings.players.submissions import Submission
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.program import Program, installation
@@ -31,7 +32,9 @@ class JavaPlayer(HostedPlayer):
         if not game.java:
             raise UsageError(f"{game.title} has no Java format. Run a program as cmd:COMMAND.")
         files, file = sources.read(submission.files), submission.entry()
-        package = re.search(rb"(?m)^[^\w\n]*package\s+([\w.]{1,200})\s*;", files[file])
+        if b"\0" in (code := without_java_comments(files[file])):
+            raise UsageError(f"{file} is not UTF-8 text. Save it as UTF-8.")
+        package = re.search(rb"(?m)^[^\w\n]*package\s+([\w.]{1,200})\s*;", code)
         path = package[1].decode().strip(".").replace(".", "/") if package else ""
         folder = posixpath.dirname(file)
         entry = [posixpath.join(path, "Player").replace("/", "."), *filter(None, [folder])]
@@ -59,7 +62,11 @@ class JavaPlayer(HostedPlayer):
         own = {
             path.relative_to(code).as_posix(): path.read_bytes() for path in paths if path.is_file()
         }
-        classes = _compiled(javac, own, "".join(self.entry[1:]), adapter)
+        folder = "".join(self.entry[1:])
+        try:
+            classes = _compiled(javac, own, folder, adapter)
+        except UsageError:  # old versions and tests may lie there too
+            classes = _compiled(javac, _needed(own, folder), folder, adapter)
         options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"]
         # Classes are new in each game, so their loops must be compiled early and at once.
         options += ["-Xbatch", "-XX:Tier3BackEdgeThreshold=2000"]
@@ -68,6 +75,18 @@ class JavaPlayer(HostedPlayer):
         readable = [str(adapter), str(classes), *installation(java)]
         memory = limits.memory + 2**30
         return Program(str(code), [*words, ".", self.entry[0]], readable, memory, seeded=False)
+
+
+def _needed(files: sources.Files, folder: str) -> sources.Files:
+    """Player.java and the sources whose names it mentions, directly or not."""
+    by_name = {PurePosixPath(path).stem.encode(): path for path in sorted(files, key=len)[::-1]}
+    waiting, found = [posixpath.join(folder, "Player.java")], sources.Files()
+    while waiting:
+        path = waiting.pop()
+        found[path] = files[path]
+        words = {*re.findall(rb"\w+", without_java_comments(files[path]))} - {b"Player"}
+        waiting += {by_name[word] for word in words & by_name.keys()} - {*found, *waiting}
+    return found
 
 
 def _find_javac() -> str:

@@ -46,7 +46,10 @@ class OwnModules:
             self._specs[-1].submodule_search_locations = [self._at(inner)]
         if self._file.stem != "__init__":
             self._specs.append(self._spec(f"{name}.{self._file.stem.replace('.', '_')}", entry[-1]))
-        self._path = [*map(self._at, self._file.parents), *sys.path]
+        self.home = self._at(self._file.parent)
+        # At home a package is not itself on the path, so it must not hide the folder above it.
+        folders = sorted(self._file.parents, key=lambda inner: str(inner / "__init__.py") in entry)
+        self._path, self._argv = [*map(self._at, folders), *sys.path], [self._at(self._file)]
 
     def _at(self, path: str | PurePosixPath) -> str:
         return os.path.abspath(os.path.join(self._folder, path))
@@ -59,14 +62,26 @@ class OwnModules:
 
     def __enter__(self) -> Self:
         sys.path, self._path = self._path, sys.path
+        sys.argv, self._argv = self._argv, sys.argv
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         sys.modules.update(self._away)
+        vars(sys.modules["__main__"]).setdefault("__getattr__", self._as_main)
         return self
 
     def __exit__(self, *_: object) -> None:
         sys.path, self._path = self._path, sys.path
+        sys.argv, self._argv = self._argv, sys.argv
         sys.meta_path.remove(self)
+        if vars(main := sys.modules["__main__"]).get("__getattr__") == self._as_main:
+            del main.__getattr__
         self._away = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+
+    def _as_main(self, name: str) -> Any:
+        """A pickle that was made by `python player.py` looks for its classes in __main__."""
+        module = None if name.startswith("__") else self.by_file.get(self._at(self._file))
+        if module is None:
+            raise AttributeError(name)
+        return getattr(module, name)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
@@ -108,7 +123,8 @@ class OwnModules:
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         self._names.add(spec.name)
         if spec.origin and spec.loader:
-            if not spec.submodule_search_locations and self._file.stem not in sys.modules:
+            is_taken = self._file.stem in sys.modules or self._file.stem in self._file.parent.parts
+            if not (spec.submodule_search_locations or is_taken):
                 module.__name__ = name = self._file.stem.replace(".", "_")  # as its pickles have it
                 sys.modules[name] = module
                 self._names.add(name)

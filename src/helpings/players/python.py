@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import os
 import posixpath
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -51,14 +52,15 @@ class PythonPlayer(HostedPlayer):
         found = reach({path: files[path] for path in entry}, files.get, package)
         player = cls._of(sources.read(files), entry, package, found)
         return replace(
-            player, files=sources.with_data_at(player.files, posixpath.dirname(file), "")
+            player, files=sources.with_data_at(player.files, "", posixpath.dirname(file))
         )
 
     @classmethod
     def _of(cls, files: sources.Files, entry: list[str], package: str, found: Reach) -> Self:
         version = sources.digest(files, entry + [package] * found.uses_package)
         names = sorted({".".join(parts[:n]) for parts in found.outside for n in (1, 2)})
-        package = "" if is_library(package) else package
+        is_a_module = f"{package}.py" in files or f"{package}/__init__.py" in files
+        package = "" if is_library(package) or (is_a_module and not found.uses_package) else package
         libraries = names[:_MOST_NAMES]
         return cls("", "", version, "", files, entry=entry, package=package, libraries=libraries)
 
@@ -111,11 +113,16 @@ class PythonPlayer(HostedPlayer):
         folder = self.folder or str(host.unpacked(self))
         modules = OwnModules(folder, self.package, self.entry)
         is_lone_file = self.folder and self.source.endswith(".py")
+        place = os.getcwd() if is_lone_file else modules.home
 
         @contextlib.contextmanager
         def at_home() -> Iterator[None]:
-            with modules, contextlib.chdir("." if is_lone_file else folder):
-                yield
+            nonlocal place
+            with modules, contextlib.chdir(place):
+                try:
+                    yield
+                finally:
+                    place = os.getcwd()
 
         with at_home():
             return modules.load(host.game.adapter.methods, seed), folder, at_home

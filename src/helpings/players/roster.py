@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from helpings.core.errors import UsageError
+from helpings.core.errors import UsageError, storable
 from helpings.core.game import Game, Setting
 from helpings.players import entries, tryout
 from helpings.players.entrant import Entrant
@@ -86,8 +86,11 @@ def _found(
     for player in players:
         if player in classes:
             entrants += [(e, True) for e in entries.submitted(game, *classes[player], rivals)]
-        else:
-            entrants.append((find(game, player, rivals), False))
+            continue
+        entrants.append((entrant := find(game, player, rivals), False))
+        if isinstance(entrant, PythonPlayer) and Path(entrant.source).is_dir():
+            notice = "%s is read as one player, in %s."
+            logging.getLogger("helpings").info(notice, entrant.name, storable(entrant.entry[-1]))
     return entrants, rivals
 
 
@@ -108,9 +111,11 @@ def _required(entrant: Entrant, outcome: Entrant | UsageError) -> Entrant:
 def _list_missing_packages(entrants: Sequence[Entrant]) -> None:
     users = collections.defaultdict(list)
     for player in [entrant for entrant in entrants if isinstance(entrant, PythonPlayer)]:
+        paths = [*player.files, *player.beside]
+        stems = {part.removesuffix(".py") for path in paths for part in path.lower().split("/")}
         for name in player.libraries:
-            is_classmate = not {name, f"{name}.py"}.isdisjoint(player.beside)
-            if name.isidentifier() and len(name) < 60 and not (is_library(name) or is_classmate):
+            is_a_file = name.lower() in stems
+            if name.isidentifier() and len(name) < 60 and not (is_library(name) or is_a_file):
                 users[name].append(player.name)
     if users:
         logging.getLogger("helpings").warning(

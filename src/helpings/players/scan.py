@@ -82,3 +82,7 @@ def _imports(code: str) -> Iterator[Import]:
             parts = [part for part in f"{module}.{words[0][:300]}".split(".") if part]
             if parts:
                 yield Import(dots, tuple(parts), words[-1])
+
+
+def without_java_comments(source: bytes) -> bytes:
+    return re.sub(rb"(?s)//[^\n]*|/\*.*?(?:\*/|\Z)", b"", source)

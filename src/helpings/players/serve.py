@@ -50,6 +50,7 @@ def main(adapter_name: str, package: str, needs: str, *entry: str) -> None:
             numba_seeder()
     folder, has_played = os.getcwd(), False
     modules = OwnModules(folder, package, entry).__enter__()
+    os.chdir(modules.home)
     fresh = Fresh(folder)
     for line in requests:
         request = decode(line)

@@ -1,6 +1,7 @@
 """A player's own code: the one list of files that is hashed, confined and sent to workers."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path, PurePosixPath
@@ -56,7 +57,8 @@ def write(files: Files, folder: Path, copies: Iterable[Path] = ()) -> None:
                 linked = name in large and any(_link(twin / name, path, content) for twin in twins)
                 if not (linked or name.endswith("/")):
                     path.write_bytes(content)
-                    path.chmod(0o700)
+                    # A shared file must not change. Windows could not remove a read-only one.
+                    path.chmod(0o500 if name in large and os.name == "posix" else 0o700)
             except (FileExistsError, IsADirectoryError, NotADirectoryError):
                 raise UsageError(f"This system takes {name} for another of its files.") from None
 

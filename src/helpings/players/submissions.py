@@ -1,9 +1,10 @@
 """Who is an entry: which file of a folder is its player, and whether a folder is a whole class."""
 
 import collections
+import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -11,19 +12,20 @@ from helpings.core.errors import UsageError
 from helpings.core.game import Game
 from helpings.players import downloads, tree
 from helpings.players.imports import is_library
-from helpings.players.scan import Holds
+from helpings.players.scan import Holds, without_java_comments
 from helpings.players.tree import File, Folder, Item, Listing
 
 JAVA = "Player.java"
 _MAIN_FILES = ("__init__.py", "player.py", JAVA)
 _PASSED_OVER = re.compile(
-    r"(^|/)(tests?/|build/|node_modules/|site-packages/"
+    r"(?i)(^|/)(tests?/|build/|node_modules/|site-packages/"
     r"|(test_[^/]*|[^/]*_test|tests?|conftest|setup|noxfile)\.py$)"
 )
+_SET_ASIDE = re.compile(r"(?i)(^|/)(old|backup|archive|example|experiment)[^/]*/")
 _ADVICE = {
     r"\.ipynb$": "is a notebook. Export it as a .py file that defines a class Player.",
-    r"\.java$": f"is no player. That is a folder with a {JAVA}, not an abstract one.",
-    r"\.(rar|7z|tar|tgz|gz)$": "is an archive, but no zip. Hand in a zip.",
+    r"\.java$": f"is no player. That is a folder with a file {JAVA}, whose class is not abstract.",
+    r"\.(rar|7z|tar|tgz|tar\.gz)$": "is an archive, but no zip. Hand in a zip.",
     r"\.py\b": "is no .py file. Rename it so that it ends in .py.",
     r"^(text|link)\.html$": "is what was typed into the course site. Upload the files instead.",
 }
@@ -33,13 +35,12 @@ class Submission(NamedTuple):
     package: str  # the name of the folder that its files are in
     files: Listing
     players: list[str]  # the files that could be meant
+    unused: Sequence[str] = ()  # other players, which one of those takes precedence over
 
     def entry(self) -> str:
         if len(self.players) > 1:
             names = ", ".join(self.players[:6]) + ", ..." * (len(self.players) > 6)
-            raise UsageError(
-                f"It holds several players ({names}). Keep one, or put it at the top as player.py."
-            )
+            raise UsageError(f"It holds several players ({names}). Keep only one.")
         if not self.players:
             plain = "It holds no class Player. Hand in a .py file that defines one."
             raise UsageError(next(filter(None, map(advice, self.files)), plain))
@@ -53,18 +54,31 @@ def advice(name: str) -> str | None:
 
 
 def in_folder(game: Game, package: str, folder: Folder) -> Submission:
-    """Look for one player, through wrapper folders and then within zips."""
-    files = folder.listing
-    for _ in range(4):
-        package, files = _unwrapped(package, files)
-        if players := _players(game, files):
-            return Submission(package, files, players)
-        if not any(path.lower().endswith(".zip") for path in files):
+    """Look for one player, through wrapper folders and within zips."""
+    package, files = _unwrapped(package, folder.listing)
+    found = Submission(package, files, *_players(game, files))
+    for _ in range(3):
+        has_zips = any(path.lower().endswith(".zip") for path in files)
+        if not has_zips or any(path in _MAIN_FILES for path in found.players):
             break
-        files = _unzipped(files)
+        try:
+            package, files = _unwrapped(package, _unzipped(files))
+        except UsageError:
+            if found.players:  # so the zip is data
+                break
+            raise
+        if len((players := _players(game, files))[0]) > len(found.players):
+            found = Submission(package, files, *players)
+    if found.players:
+        return found
     # Loading the likeliest file tells its author most.
     code = {path: _holds(game, path, file) for path, file in files.items() if path.endswith(".py")}
-    code = {p: h for p, h in code.items() if h > Holds.BASE or not _PASSED_OVER.search(p)}
+    is_advised = any(map(advice, files))
+    code = {
+        p: h
+        for p, h in code.items()
+        if h > Holds.BASE or not (is_advised or _PASSED_OVER.search(p))
+    }
     likeliest = [path for path, holds in code.items() if holds == max(code.values())]
     return Submission(package, files, likeliest if len(likeliest) == 1 else [])
 
@@ -72,7 +86,9 @@ def in_folder(game: Game, package: str, folder: Folder) -> Submission:
 def _unwrapped(package: str, files: Listing) -> tuple[str, Listing]:
     while len(tops := {path.partition("/")[:2] for path in files}) == 1:
         [(top, slash)] = tops
-        if not slash or top in _imported(files.items(), first_only=True):
+        quoted = re.compile(rb"""["'](\./)?%s[/"']""" % re.escape(os.fsencode(top)))
+        is_named = any(quoted.search(files[path].read()) for path in files if path.endswith(".py"))
+        if not slash or is_named or top in _imported(files.items(), first_only=True):
             break
         package, files = top, {p.partition("/")[2]: f for p, f in files.items() if p != f"{top}/"}
     return package, files
@@ -93,9 +109,8 @@ def _unzipped(files: Listing) -> Listing:
 
 def _holds(game: Game, path: str, file: File) -> Holds:
     if posixpath.basename(path) == JAVA:
-        is_abstract = re.search(
-            rb"\b(abstract\s+(public\s+)?class|interface)\s+Player\b", file.read()
-        )
+        abstract = rb"\b(abstract\s+(public\s+)?class|interface)\s+Player\b"
+        is_abstract = re.search(abstract, without_java_comments(file.read()))
         return Holds.BASE if is_abstract else Holds.PLAYER
     return file.source.holds(game.adapter.methods) if path.endswith(".py") else Holds.NOTHING
 
@@ -116,20 +131,29 @@ def _imported(files: Iterable[tuple[str, File]], first_only: bool = False) -> se
     }
 
 
-def _players(game: Game, files: Listing) -> list[str]:
-    """The files that could be meant, in the uppermost folders that have any."""
+def _players(game: Game, files: Listing) -> tuple[list[str], list[str]]:
+    """The files that could be meant, and the other players."""
+    files = {path: file for path, file in files.items() if not _PASSED_OVER.search(path)}
     folders = collections.defaultdict[str, Listing](dict)
     for path, file in files.items():
-        if not _PASSED_OVER.search(path):
-            folders[posixpath.dirname(path)][path] = file
-    found: dict[str, list[str]] = {}
+        folders[posixpath.dirname(path)][path] = file
+    imported, found = _imported(files.items()), dict[str, list[str]]()
     for folder in sorted(folders, key=len):
-        is_below = any(str(upper) in found for upper in PurePosixPath(folder).parents)
-        if not (is_below or "" in found) and (players := _players_beside(game, folders[folder])):
-            found[folder] = players
+        uppers = [str(upper).removeprefix(".") for upper in PurePosixPath(folder).parents]
+        above = [path for upper in uppers for path in found.get(upper, ())]
+        is_outranked = any(posixpath.basename(path) in _MAIN_FILES for path in above)
+        is_aside = _SET_ASIDE.search(f"{folder}/") or posixpath.basename(folder) in imported
+        if not (is_outranked or (above and is_aside)):
+            found[folder] = _players_beside(game, folders[folder])
     players = sorted(path for paths in found.values() for path in paths)
-    chosen = [p for p, f in folders[""].items() if _holds(game, p, f) == Holds.IMPORTED]
-    return chosen if len(players) != 1 and "" not in found and len(chosen) == 1 else players
+    holds = {path: _holds(game, path, file) for path, file in files.items()}
+    chosen = [path for path in folders[""] if holds[path] == Holds.IMPORTED]
+    if len(players) != 1 and not found.get("") and len(chosen) == 1:
+        players = chosen
+    unused = [
+        p for p in holds if holds[p] == Holds.PLAYER and PurePosixPath(p).stem not in imported
+    ]
+    return players, [path for path in unused if path not in players]
 
 
 def _players_beside(game: Game, files: Listing) -> list[str]:
@@ -144,7 +168,7 @@ def _players_beside(game: Game, files: Listing) -> list[str]:
         ):
             ranks[name].append(path)
         elif holds == Holds.PLAYER or (holds == Holds.CLASS and not is_helper):
-            ranks[holds.name].append(path)
+            ranks["CLASS" if is_helper else holds.name].append(path)  # the other may build on it
     python = ranks["__init__.py"] or ranks["player.py"] or ranks["PLAYER"] or ranks["CLASS"]
     return python + ranks["java"] if game.java else python or ranks["java"]
 
@@ -155,7 +179,7 @@ class Class(NamedTuple):
     folder: Folder
     entries: dict[str, Item]  # by the item's name
     helpers: Folder  # what an entry that is one file may import
-    is_large: bool  # surely more than one player's folder
+    players: int  # how many it shows
 
 
 def in_class(game: Game, folder: Folder, depth: int = 0) -> Class | None:
@@ -164,37 +188,61 @@ def in_class(game: Game, folder: Folder, depth: int = 0) -> Class | None:
     folder = students or folder
     items = {name: tree.opened(name, item) for name, item in folder.items.items()}
     work = [n for n, i in items.items() if isinstance(i, Folder) or advice(n) or n.endswith(".py")]
-    if not students and len(work) == 1 and isinstance(inner := items[work[0]], Folder):
-        wrapped = depth < tree.MAX_DEPTH and work != ["src"] and in_class(game, inner, depth + 1)
-        if wrapped and wrapped.is_large:
+    folders = {name: item for name, item in items.items() if isinstance(item, Folder)}
+    holds = {name: _item_holds(game, name, items[name]) for name in work if len(work) > 1}
+    likely = [name for name in work if holds.get(name, Holds.PLAYER) > Holds.BASE]
+    if not students and len(likely) == 1 and likely != ["src"] and depth < tree.MAX_DEPTH:
+        wrapped = likely[0] in folders and in_class(game, folders[likely[0]], depth + 1)
+        # Beside other folders, one with just two players is more likely a student's.
+        if wrapped and wrapped.players > min(len(folders), 2):
             return wrapped
-    holds = {name: _item_holds(game, name, items[name]) for name in work}
+    holds = holds or {name: _item_holds(game, name, items[name]) for name in work}
     simulator = [name for name in work if name == "sim" and holds[name] == Holds.BASE]
-    aside = [
-        name
-        for name in work
-        if _PASSED_OVER.search(name + "/" * isinstance(items[name], Folder))
-        or name == "__init__.py"
-        if holds[name] < Holds.PLAYER and not students
-    ]
+    aside = [] if students else [name for name in work if _is_aside(name, items[name], holds[name])]
     holds = {name: each for name, each in holds.items() if name not in simulator + aside}
-    count = _count_players(items, holds)
-    if not (students or count):
+    count = 3 if students else _count_players(items, holds)
+    if not count:
         return None
+    stems = {name.partition(".")[0].lower() for name in holds}
+    strays = [
+        name for name in items if name not in work and _is_stray(game, name, items[name], stems)
+    ]
     helpers = {
         name: item
         for name, item in items.items()
         if holds.get(name, Holds.PLAYER) <= Holds.BASE and not is_library(name.removesuffix(".py"))
     }
-    is_large = bool(students) or count + len(simulator) > 1
-    return Class(folder, {n: items[n] for n in holds}, Folder(helpers.copy, folder.path), is_large)
+    entries = {name: item for name, item in items.items() if name in holds or name in strays}
+    return Class(folder, entries, Folder(helpers.copy, folder.path), count + len(simulator))
+
+
+def _is_aside(name: str, item: Item, holds: Holds) -> bool:
+    """Tests and the like. A student may well call a player my_test.py, though."""
+    if isinstance(item, Folder):
+        return bool(_PASSED_OVER.search(f"{name}/")) and holds < Holds.PLAYER
+    least = Holds.CLASS if name.endswith("_test.py") else Holds.PLAYER
+    return bool(_PASSED_OVER.search(name) or name == "__init__.py") and holds < least
+
+
+def _is_stray(game: Game, name: str, item: Item, stems: set[str]) -> bool:
+    """Whether a file that is not code by its name may be all that some student handed in."""
+    stem, _, suffix = name.lower().partition(".")
+    if (
+        not isinstance(item, File)
+        or stem == "readme"
+        or stems & {stem, re.split(r"[\W_]", stem)[0]}
+    ):
+        return False
+    is_text = suffix in ("", "txt") and item.size < 2**20
+    is_code = is_text and item.source.holds(game.adapter.methods) > Holds.BASE
+    return is_code or suffix in ("pdf", "doc", "docx", "rtf")
 
 
 def _item_holds(game: Game, name: str, item: Item) -> Holds:
     try:
         if isinstance(item, File):
             return _holds(game, name, item)
-        _, files, players = in_folder(game, name, item)
+        _, files, players, _ = in_folder(game, name, item)
         found = [_holds(game, path, files[path]) for path in players or {JAVA} & set(files)]
         found += [Holds.ATTEMPT for path in players if posixpath.basename(path) == "player.py"]
         return max(found, default=Holds.NOTHING)
@@ -215,11 +263,9 @@ def _count_players(items: dict[str, Item], holds: dict[str, Holds]) -> int:
     if not players:
         players = [name for name in free if free[name] == Holds.IMPORTED]
         players = players or [name for name in free if free[name] > Holds.BASE]
-    has_attempts = any(free.get(n) == Holds.ATTEMPT or ".py." in n for n in {*holds} - {*players})
-    has_data = any(
-        not name.endswith((".py", ".md")) and name not in players and isinstance(items[name], File)
-        for name in items
-    ) or any(isinstance(items[name], Folder) and name not in players for name in items)
+    others = [name for name in items if name not in players]
+    has_attempts = any(free.get(name) == Holds.ATTEMPT or ".py." in name for name in others)
+    has_data = any(not name.endswith((".py", ".md", ".ipynb", ".rar", ".7z")) for name in others)
     is_file = len(players) == 1 and isinstance(items[players[0]], File)
     is_package = is_file and ("__init__.py" in items or has_data) and not has_attempts
     is_main = any(name in (*_MAIN_FILES, "src") for name in players)

@@ -102,6 +102,7 @@ def _is_clutter(name: str, has: Callable[[str], bool]) -> bool:
         or name in ("__pycache__", "__MACOSX")
         or name.endswith((".pyc", ".class"))
         or has("pyvenv.cfg")
+        or has("conda-meta")
         or (has("plan.json") and has("seats"))
     )
 

@@ -93,7 +93,7 @@ def main(control: socket.socket, root: str) -> None:
             request, pipes = _receive(control)
             if isinstance(request, dict):
                 program, reply = msgspec.convert(request, Program), 0
-                guards = Guards([program.code, *program.readable], may_fork=program.may_fork)
+                guards = Guards(program.readable, may_fork=program.may_fork)
                 programs[program.code] = program, guards
                 if program.module:
                     _warm(program)

@@ -38,6 +38,7 @@ def _environment(import_path: Sequence[str] = ()) -> dict[str, str]:
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
         "JOBLIB_MULTIPROCESSING": "0",  # so that `n_jobs` starts no processes
         "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
+        "LOGNAME": "player",
         "LANG": "C.UTF-8",
         "PYTHONHASHSEED": "0",
         "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *import_path]),

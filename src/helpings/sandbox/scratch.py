@@ -26,9 +26,9 @@ class Scratch:
                 os.mkdir(copy)
                 self._fill(item.path, copy, largest_copy)
             elif item.name.endswith(".py") or item.stat().st_size <= largest_copy:
-                shutil.copy(item.path, copy)
+                os.chmod(shutil.copyfile(item.path, copy), 0o700)
             else:
-                (os.symlink if os.name == "posix" else os.link)(item.path, copy)
+                os.link(item.path, copy)
                 continue
             self._copies.append(copy)
 
@@ -42,14 +42,14 @@ class Scratch:
 def copy_on_write() -> None:
     """In a player's process: swap a shared file for a copy when it is opened for writing."""
     paths = [os.path.join(at, name) for at, _, names in os.walk(os.getcwd()) for name in names]
-    shared = {path for path in paths if os.path.islink(path) or os.stat(path).st_nlink > 1}
+    shared = {path for path in paths if os.stat(path).st_nlink > 1}
 
     def watch(event: str, about: tuple[Any, ...]) -> None:
         if event == "open" and about[2] & (os.O_WRONLY | os.O_RDWR) and type(about[0]) is not int:
             path = os.path.abspath(os.fsdecode(about[0]))
             if path in shared and os.path.exists(path):
-                shutil.copy(os.devnull if about[2] & os.O_TRUNC else path, draft := f"{path}.copy")
-                os.chmod(draft, 0o700)
+                source = os.devnull if about[2] & os.O_TRUNC else path
+                draft = shutil.copyfile(source, f"{path}.copy")
                 os.replace(draft, path)
                 shared.remove(path)
 
