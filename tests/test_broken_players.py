@@ -9,7 +9,7 @@ import pytest
 from conftest import HELPINGS, cli_json, linux_only, player, wait_for, write
 
 import helpings
-from helpings.sandbox import launch
+from helpings.sandbox import launch, machine
 
 OUT = ["forfeit"]
 SWALLOWS = """
@@ -77,7 +77,7 @@ def test_a_broken_player_costs_only_itself(case, tmp_path):
 def test_without_linux_the_limits_still_hold(case, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(launch, "Launcher", launch.PlainLauncher)
     monkeypatch.setattr(launch, "CAN_WAIT_ON_PIPES", False)  # as on Windows
-    monkeypatch.setattr(launch, "unenforced", lambda: ["files", "sockets"])
+    monkeypatch.setattr(machine, "unenforced", lambda: ["files", "sockets"])
     expect(tmp_path / "broken.py", *CASES[case])
     assert "Not enforced on this system: players can reach files, sockets." in caplog.messages
 

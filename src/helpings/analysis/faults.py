@@ -1,13 +1,13 @@
 """Faults grouped by kind, place and cause, so that a rare one is not buried under a common one."""
 
 import re
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from helpings.core.errors import printable
 from helpings.core.faults import Fault
+from helpings.core.files import quoted
 
 
 @dataclass
@@ -20,7 +20,7 @@ class FaultGroup:
     def command(self, folder: Path) -> str:
         """Replays the example into the player."""
         where = ["--game", self.game, "--seat", self.example.seat, "--move", self.example.move]
-        return shlex.join(["helpings", "debug", str(folder), *map(str, where)])
+        return " ".join(["helpings", "debug", quoted(folder), *map(str, where)])
 
 
 def _cause(fault: Fault) -> str:

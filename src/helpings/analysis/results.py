@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -160,24 +160,56 @@ class Results:
             draft.unlink(missing_ok=True)
 
     def stored(self, game: int) -> StoredGame:
-        from helpings.core import streams
-
-        plan, number = self.plan, whole("The game", game, 0, self.plan.games - 1)
-        deal, index = divmod(number, plan.games_a_deal)
-        for setting in plan.settings:
-            if index < (lineups := plan.lineups_a_deal(setting)):
-                break
-            index -= lineups
+        number = whole("The game", game, 0, self.plan.games - 1)
+        setting, deal, index = self._place(number)
+        index += deal * self.plan.lineups_a_deal(setting)
         parts = self._parts.get(code_of(setting), [])
-        seats = next((p.path for p in parts if p.start <= deal * lineups + index < p.stop), None)
+        seats = next((part.path for part in parts if part.start <= index < part.stop), None)
         if not seats:
             raise UsageError(f"Game {game} has not been played yet. Run the tournament again.")
-        with self._reading([seats, store.twin(seats)]) as connection:
-            [(moves, notes, entries)] = connection.execute(
-                "SELECT g.moves, notes, list(entry ORDER BY seat)"
-                f" FROM {parquet.scan([store.twin(seats)])} g JOIN {parquet.scan([seats])}"
-                f" USING (game) WHERE game = {number} GROUP BY ALL"
+        return self._game(*self._read_games([seats], f"game = {number}")[0])
+
+    def each_stored(self, most: int, entries: Collection[int]) -> Iterator[StoredGame]:
+        """Those of the first games in which one of `entries` sits. The caller may shrink that."""
+        first, count = 0, 32
+        while entries and first < min(most, self.plan.games):
+            last = min(first + count, most)
+            deals = last // self.plan.games_a_deal + 1
+            files = [
+                part.path
+                for setting in self.plan.settings
+                for part in self._parts.get(code_of(setting), [])
+                if part.start < deals * self.plan.lineups_a_deal(setting)
+            ]
+            for row in (
+                self._read_games(files, f"game >= {first} AND game < {last}") if files else ()
+            ):
+                if any(entry in entries for entry in row[-1]):
+                    yield self._game(*row)
+            first, count = last, min(2 * count, 512)
+
+    def _place(self, number: int) -> tuple[Setting, int, int]:
+        """A game's setting, its deal, and its index among that deal's games."""
+        deal, index = divmod(number, self.plan.games_a_deal)
+        for setting in self.plan.settings:
+            if index < (lineups := self.plan.lineups_a_deal(setting)):
+                break
+            index -= lineups
+        return setting, deal, index
+
+    def _read_games(self, files: Sequence[Path], condition: str) -> list[tuple[Any, ...]]:
+        twins = list(map(store.twin, files))
+        with self._reading([*files, *twins]) as connection:
+            return connection.execute(
+                f"SELECT game, moves, notes, entries FROM {parquet.scan(twins)} JOIN"
+                f" (SELECT game, list(entry ORDER BY seat) AS entries FROM {parquet.scan(files)}"
+                f" WHERE {condition} GROUP BY 1) USING (game) WHERE {condition} ORDER BY game"
             ).fetchall()
+
+    def _game(self, number: int, moves: Any, notes: Any, entries: list[int]) -> StoredGame:
+        from helpings.core import streams
+
+        plan, (setting, deal, _) = self.plan, self._place(number)
         engine = self.game.dealt(setting, streams.keys(plan.seed, setting.spec), deal)
         names = [entry.name for entry in plan.players + plan.company]
         played = store.record(moves), [names[i] for i in entries], store.notes(notes)

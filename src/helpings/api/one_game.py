@@ -59,14 +59,14 @@ def play(
     chosen, players = games.load(game), roster.as_list(players)
     seed, setting = streams.choose_seed(seed), chosen.setting(len(players), **options)
     keys = streams.keys(seed, setting.spec)
-    if deal is None:
-        engine = chosen.dealt(setting, keys, 0)
-    else:
-        engine = chosen.engine().with_deal(_given(chosen, deal, options), keys)
-    if engine.size != len(players):
-        raise UsageError(f"The deal has {engine.size} seats, so name that many players.")
     with Host(chosen, Limits(time_limit, memory_limit), debug) as host:
-        entrants = roster.seated(host, players)
+        entrants = roster.seated(host, players)  # first, as a wrong name should not wait to compile
+        if deal is None:
+            engine = chosen.dealt(setting, keys, 0)
+        else:
+            engine = chosen.engine().with_deal(_given(chosen, deal, options), keys)
+        if engine.size != len(players):
+            raise UsageError(f"The deal has {engine.size} seats, so name that many players.")
         notes = host.play(engine, entrants)
     names = [entrant.name for entrant in entrants]
     played = replay.write(engine, names, notes)

@@ -13,7 +13,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from helpings import games
-from helpings.analysis import handouts
+from helpings.analysis import copies, handouts
 from helpings.analysis.results import Results
 from helpings.core import streams
 from helpings.core.errors import UsageError
@@ -43,6 +43,7 @@ def tournament(
     scheduler: str | None = None,
     time_limit: float = Limits.seconds,
     memory_limit: float = Limits.gigabytes,
+    unguarded: bool = False,
     progress: Callable[[int, int], object] = lambda done, total: None,
     **options: Any,
 ) -> Results:
@@ -50,6 +51,7 @@ def tournament(
 
     `players` defaults to the built-in ones. `options` are lists of the game's own: `flavors`, or
     `bowl` and `market`. Without `out`, the games are kept for as long as the result is.
+    A folder of submissions needs a machine with guards, unless `unguarded` is given.
     """
     chosen, limits = games.load(game), Limits(time_limit, memory_limit)
     company = roster.as_list(company)
@@ -60,7 +62,8 @@ def tournament(
         deals = earlier.deals if earlier else chosen.deals
     with Host(chosen, limits) as host:
         named = list(chosen.builtins) if players is None else roster.as_list(players)
-        ranked, mates, unplayable = roster.entered(host, named, company, grid)
+        host.private += [] if unguarded or out is None else [Path(out).absolute()]
+        ranked, mates, unplayable = roster.entered(host, named, company, grid, unguarded)
     for name, reason in unplayable.items():
         _log.warning("%s is not playable. %s", name, reason)
     if unplayable and not ranked:
@@ -92,6 +95,8 @@ def tournament(
                     playing = dispatch.isolate(playing, failed)
         results = Results(folder)
         weakref.finalize(results, stack.pop_all().close)
+    for notice in copies.notices(results, ranked):
+        _log.warning("%s", notice)
     return results
 
 

@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that `--help` waits for noth
 import atexit
 import bdb
 import gc
+import io
 import logging
 import os
 import sys
@@ -28,8 +29,10 @@ for module in (tournaments, one_game, students, results, pages):
 
 
 def main() -> None:
-    debugging = "--debug" in sys.argv or sys.argv[1:2] == ["debug"]
-    if debugging and os.name == "posix" and os.environ.get("PYTHONHASHSEED") != "0":
+    for stream in (sys.stdout, sys.stderr):  # a pipe on Windows could not take every letter
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if "--debug" in sys.argv and os.name == "posix" and os.environ.get("PYTHONHASHSEED") != "0":
         # Players will run in this process, so its sets must be ordered as a hosted player's are.
         os.execve(
             sys.executable,

@@ -1,8 +1,7 @@
 """Commands that read a results folder."""
 
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -11,6 +10,9 @@ import helpings
 from helpings.cli import options as o
 from helpings.cli import screen
 from helpings.core.errors import unknown
+
+if TYPE_CHECKING:
+    from helpings.core.faults import Foul
 
 commands = typer.Typer()
 
@@ -120,20 +122,15 @@ def debug(
     move: Annotated[int | None, Option(help="Which fault.", show_default="the first")] = None,
     player: Annotated[str | None, Option(help="Use this code in place of the entry's.")] = None,
 ) -> None:
-    """Replay a stored fault into its player, as --debug runs it, with the same views."""
-    import pdb
-
+    """Replay a stored fault into its player, confined but untimed, and open the debugger."""
     from helpings.analysis.debug import replay_fault
 
-    try:
-        seat, move, foul = replay_fault(helpings.Results(folder), game, seat, move, player)
-    except KeyboardInterrupt as stop:  # the way into an endless loop
-        if sys.stdin.isatty():
-            pdb.post_mortem(stop.__traceback__)
-        raise
-    if foul is None:
-        screen.say(f"Seat {seat} makes no fault at move {move} now. Nothing is timed here.")
-        return
-    screen.say(f"Seat {seat}, move {move}: {foul.kind}. {foul.message}\n{foul.trace}".rstrip())
-    if foul.__cause__ and sys.stdin.isatty():
-        pdb.post_mortem(foul.__cause__.__traceback__)
+    def show(seat: int, move: int, foul: "Foul | None") -> None:
+        if foul is None:
+            screen.say(f"Seat {seat} makes no fault at move {move} now. Nothing is timed here.")
+        else:
+            screen.say(
+                f"Seat {seat}, move {move}: {foul.kind}. {foul.message}\n{foul.trace}".rstrip()
+            )
+
+    replay_fault(helpings.Results(folder), game, seat, move, player, show)

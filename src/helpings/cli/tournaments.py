@@ -41,6 +41,9 @@ def tournament(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
     time_limit: o.TimeLimit = None,
     memory_limit: o.MemoryLimit = None,
+    unguarded: Annotated[
+        bool, Option("--unguarded", help="Run submissions even where they cannot be confined.")
+    ] = False,
     as_json: o.AsJson = False,
     **options: Any,
 ) -> None:
@@ -57,6 +60,7 @@ def tournament(
         scheduler=scheduler,
         time_limit=time_limit,
         memory_limit=memory_limit,
+        unguarded=unguarded or None,
         **o.option_lists(options),
     )
     if game is None:

@@ -22,7 +22,7 @@ def storable(text: str) -> str:
 
 def printable(text: str) -> str:
     """A player's text without the codes that would drive a terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text.replace("\r\n", "\n"))
 
 
 def brief(value: Any) -> str:

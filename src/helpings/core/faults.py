@@ -4,6 +4,7 @@ import msgspec
 
 from helpings.core.errors import storable
 
+PROMPT, QUIT = "(prompt)", "(quit)"  # as a fault's place: the debugger wants a line, or has quit
 LOG_LIMIT = 32_000  # characters kept of what a seat prints in one game
 
 

@@ -5,6 +5,8 @@ import functools
 import json
 import logging
 import os
+import re
+import shlex
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable
@@ -65,6 +67,13 @@ def distinct_name(file: str, others: Iterable[str]) -> str:
     while any(other.parts[-depth:] == path.parts[-depth:] for other in paths):
         depth += 1
     return "/".join(path.parts[-depth:])
+
+
+def quoted(path: str | Path) -> str:
+    """A path as this system's shells read it. cmd.exe knows no single quotes."""
+    if os.name == "posix":
+        return shlex.quote(str(path))
+    return f'"{path}"' if re.search(r"[^\w.:/\\-]", str(path)) else str(path)
 
 
 def check_output(path: Path, kind: str, is_of_kind: Callable[[Path], bool]) -> None:

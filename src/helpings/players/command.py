@@ -28,14 +28,17 @@ class CommandPlayer(HostedPlayer):
         words = split_command(command)
         if not words or not (program := shutil.which(words[0])):
             raise UsageError(f"Cannot run cmd:{command}: there is no such program.")
-        own = {}
+        own, names = {}, [os.path.basename(word) for word in words]
         for i, word in enumerate(words):
             if (os.path.isfile(word) or os.path.isdir(word)) and (i or "/" in word):
                 words[i] = os.path.abspath(word)
-                if not _is_installed(word):
+                runs_a_script = word.lower().endswith(".exe") and any(map(_SCRIPT.fullmatch, names))
+                if not (_is_installed(word) or (runs_a_script and not i)):
                     own[i] = Path(words[i])
             elif i and _SCRIPT.fullmatch(word):
                 raise UsageError(f"Cannot run cmd:{command}: there is no file {word!r}.")
+        if len({path.drive.lower() for path in own.values()}) > 1:
+            raise UsageError(f"Cannot run cmd:{command}: its files must be on one drive.")
         folder = Path(os.path.commonpath([path.parent for path in own.values()] or [Path()]))
         files, entry = sources.Files(), list(words)
         for i, path in own.items():

@@ -23,6 +23,7 @@ class Entrant(ABC):
     folder: str = ""  # where its files are, if they lie on disk as it needs them
     files: sources.Files = field(default_factory=dict, repr=False)
     builtin: int = OUTSIDER  # its number in the engine
+    needs_guards: bool = False  # it came with a class, and nobody has vouched for it
 
     hosted: ClassVar[bool] = False  # it runs in a sandbox, under limits
     local: ClassVar[bool] = False  # it is an object in the caller's own memory

@@ -1,8 +1,11 @@
 """Seats any kind of player in a game, and keeps the hosted ones' sandboxes between games."""
 
 import contextlib
+import functools
+import inspect
 import logging
 import math
+import os
 import threading
 from collections.abc import Callable, Collection, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +14,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 import loky
 
+from helpings import games
 from helpings.core import streams
 from helpings.core.engine import OUTSIDER, Engine
 from helpings.core.errors import MachineError, UsageError
@@ -18,9 +22,10 @@ from helpings.core.game import Game
 from helpings.core.referee import Mover, Notes, referee
 from helpings.core.seat import Json
 from helpings.players import sources
-from helpings.sandbox import launch
+from helpings.sandbox import machine
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.pool import Pool
+from helpings.sandbox.program import python_libraries
 from helpings.sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:
@@ -49,6 +54,7 @@ class Host:
         self.game, self.debug = game, debug
         self.limits = Limits(math.inf, limits.gigabytes) if debug else limits
         self.deal: Hashable = None  # of the game that is being seated
+        self.private: list[Path] = []  # folders that no player may be able to read
         self.sandboxes: dict[str, Sandbox] = {}  # by version
         self._isolated, self._code = isolated, code
         self._pool: Pool | None = None
@@ -104,7 +110,12 @@ class Host:
 
     def sandbox(self, player: "HostedPlayer") -> Sandbox:
         if player.version not in self.sandboxes:
+            if player.needs_guards:  # on a cluster, each worker must have them
+                machine.require_guards()
             program = player.program(self.game, self.limits, self.unpacked(player))
+            program.hidden = _builtins_code()
+            if self.private:
+                machine.require_private([*self.private, self._the_pool().root], program)
             alone = player.version in self._isolated
             self.sandboxes[player.version] = Sandbox(self._the_pool(), program, self.limits, alone)
         return self.sandboxes[player.version]
@@ -119,7 +130,7 @@ class Host:
         self, entrants: Sequence["Entrant"], attempt: Callable[["Entrant"], T]
     ) -> list[T | UsageError]:
         """For each entrant, what an attempt returns or why it fails. One serves for all copies."""
-        if not self._warned and any(e.hosted for e in entrants) and (gaps := launch.unenforced()):
+        if not self._warned and any(e.hosted for e in entrants) and (gaps := machine.unenforced()):
             self._warned = True
             logging.getLogger("helpings").warning(
                 "Not enforced on this system: players can reach %s.", ", ".join(gaps)
@@ -138,3 +149,18 @@ class Host:
             outcomes = (map if self.debug else pool.map)(outcome, distinct.values())
             by_version = dict(zip(distinct, outcomes, strict=True))
         return [by_version[entrant.version] for entrant in entrants]
+
+
+@functools.cache
+def _builtins_code() -> list[str]:
+    """No player may read it, here or in another installed copy, or it could be the champion."""
+    paths = {
+        game.builtins_code.resolve()
+        for game in games.every()
+        if not Path(inspect.getfile(game.adapter)).is_relative_to(game.builtins_code)
+    }
+    ours = Path(games.__file__).resolve().parents[1]
+    sites = [site for lib in python_libraries() for site in Path(lib).glob("python*/*-packages")]
+    sites += map(Path, python_libraries())
+    copies = {s / p.relative_to(ours) for s in sites for p in paths if p.is_relative_to(ours)}
+    return sorted({str(path.resolve()) for path in paths | copies if os.path.exists(path)})

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from helpings.core.game import Game
 from helpings.core.referee import Mover
@@ -24,6 +25,10 @@ class HostedPlayer(Entrant):
 
     @abstractmethod
     def program(self, game: Game, limits: Limits, code: Path) -> Program: ...
+
+    def blank(self) -> Self | None:
+        """A player of its kind with none of its code, if there is such a thing."""
+        return None
 
     def sit(self, host: Host, start: Json) -> Mover:
         return HostedMover(host.sandbox(self), start, host.deal, host.game, self.beside)

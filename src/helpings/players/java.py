@@ -1,5 +1,6 @@
 """A player in the 2013 course's Java format."""
 
+import contextlib
 import hashlib
 import os
 import posixpath
@@ -7,6 +8,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Self
 
@@ -21,7 +23,7 @@ from helpings.players.submissions import Submission
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.program import Program, installation
 
-_TO_COMPILE = 300  # seconds
+_TO_COMPILE = 120  # seconds
 
 
 class JavaPlayer(HostedPlayer):
@@ -43,6 +45,10 @@ class JavaPlayer(HostedPlayer):
         files = sources.with_data_at(sources.with_data_at(files, folder, path), folder, "")
         return cls("", "", version, "", files, entry=entry)
 
+    def blank(self) -> Self:
+        files = {"Player.java": b"class Player {}"}
+        return replace(self, version=f"{self.version}-blank", files=files, entry=["Player"])
+
     def loaded(self, host: Host) -> Self:
         with tryout.refusing("It does not load"), tryout.begun(self, host, tryout.LOAD):
             return self
@@ -51,13 +57,7 @@ class JavaPlayer(HostedPlayer):
         assert game.java
         javac = _find_javac()
         java = Path(javac).resolve().with_stem("java")
-        try:
-            adapter = _compiled(javac, sources.whole_folder(game.java), "", java)
-        except (UsageError, OSError) as error:
-            said = str(error).removeprefix("It does not compile: ")
-            raise MachineError(
-                f"Java players need a JDK, and {javac} does not work: {said}"
-            ) from None
+        adapter = _sound(javac, sources.whole_folder(game.java), java)
         paths = code.rglob("*.java")
         own = {
             path.relative_to(code).as_posix(): path.read_bytes() for path in paths if path.is_file()
@@ -66,6 +66,7 @@ class JavaPlayer(HostedPlayer):
         try:
             classes = _compiled(javac, own, folder, adapter)
         except UsageError:  # old versions and tests may lie there too
+            _sound(javac, {"Sound.java": b"class Sound {}"}, adapter, cached=False)
             classes = _compiled(javac, _needed(own, folder), folder, adapter)
         options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"]
         # Classes are new in each game, so their loops must be compiled early and at once.
@@ -75,6 +76,18 @@ class JavaPlayer(HostedPlayer):
         readable = [str(adapter), str(classes), *installation(java)]
         memory = limits.memory + 2**30
         return Program(str(code), [*words, ".", self.entry[0]], readable, memory, seeded=False)
+
+
+def _sound(javac: str, files: sources.Files, against: Path, cached: bool = True) -> Path:
+    """Compile our own sources. If that fails, it is the machine's fault."""
+    try:
+        classes = _compiled(javac, files, "", against)
+    except (UsageError, OSError) as error:
+        said = str(error).removeprefix("It does not compile: ")
+        raise MachineError(f"Java players need a JDK, and {javac} does not work: {said}") from None
+    if not cached:
+        shutil.rmtree(classes, ignore_errors=True)
+    return classes
 
 
 def _needed(files: sources.Files, folder: str) -> sources.Files:
@@ -120,17 +133,23 @@ def _compiled(javac: str, files: sources.Files, folder: str, against: Path) -> P
             sources.write(files, copy)
             names = [f"./{name}" for name in files if name.startswith(f"{folder}/".lstrip("/"))]
             command = [javac, *options, "-d", str(built), *names]
-            try:
-                done = subprocess.run(
-                    command, cwd=copy, capture_output=True, errors="replace", timeout=_TO_COMPILE
-                )
-            except subprocess.TimeoutExpired:
-                raise UsageError(f"It does not compile within {_TO_COMPILE} s.") from None
+            done = _run(command, copy)
             if done.returncode or not built.is_dir():
-                raise UsageError(f"It does not compile: {done.stderr[:1500].rstrip()}")
+                raise UsageError(
+                    f"It does not compile: {(done.stderr or done.stdout)[:1500].rstrip()}"
+                )
             try:
                 built.rename(classes)
             except OSError:  # another worker was first
                 if not classes.is_dir():
                     raise
     return classes
+
+
+def _run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
+    for _ in range(2):  # the machine may have slept through one try
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return subprocess.run(
+                command, cwd=folder, capture_output=True, errors="replace", timeout=_TO_COMPILE
+            )
+    raise UsageError(f"It does not compile within {_TO_COMPILE} s.")

@@ -71,6 +71,10 @@ class PythonPlayer(HostedPlayer):
             self, beside=[n for n in folder.items if n not in brought][: _MOST_NAMES * 10]
         )
 
+    def blank(self) -> Self:
+        files, version = {"blank.py": b""}, f"{self.version}-blank"
+        return replace(self, version=version, files=files, entry=list(files), libraries=())
+
     def code(self) -> object:
         """The same for a file and its copy under another name."""
         own = {name: text for name, text in self.files.items() if "__pycache__" not in name}

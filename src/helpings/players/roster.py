@@ -15,6 +15,7 @@ from helpings.players.find import Player, find, is_folder, path_of, split_label
 from helpings.players.host import Host
 from helpings.players.imports import is_library
 from helpings.players.python import PythonPlayer
+from helpings.sandbox import machine
 
 _PIP_NAMES = {
     "cv2": "opencv-python",
@@ -39,10 +40,14 @@ def seated(host: Host, players: Sequence[Player], rivals: Set[Path] | None = Non
 
 
 def entered(
-    host: Host, players: Sequence[Player], company: Sequence[Player], grid: Sequence[Setting]
+    host: Host,
+    players: Sequence[Player],
+    company: Sequence[Player],
+    grid: Sequence[Setting],
+    unguarded: bool,
 ) -> tuple[list[Entrant], list[Entrant], dict[str, str]]:
     """A tournament's entrants, its company, and why each other submission is not playable."""
-    found, rivals = _found(host.game, players, company)
+    found, rivals = _found(host, players, company, unguarded)
     everyone = named([entrant for entrant, _ in found])
     outcomes = dict(zip(everyone, _loaded(host, everyone), strict=True))
     for entrant, (_, is_submitted) in zip(everyone, found, strict=True):
@@ -69,9 +74,10 @@ def entered(
 
 
 def _found(
-    game: Game, players: Sequence[Player], company: Sequence[Player]
+    host: Host, players: Sequence[Player], company: Sequence[Player], unguarded: bool
 ) -> tuple[list[tuple[Entrant, bool]], set[Path]]:
     """Each entrant and whether it came from a folder of submissions, and where all of them lie."""
+    game = host.game
     classes = {
         player: (path, found)
         for player in _distinct(players)
@@ -79,13 +85,19 @@ def _found(
         if (found := entries.class_at(game, path))
     }
     rivals = _rivals(game, [*company, *(player for player in players if player not in classes)])
-    for _, each in classes.values():
+    if classes and not unguarded:
+        machine.require_guards()
+    for path, each in classes.values():
+        host.private += [] if unguarded else [path]
         items = [item for name, item in each.entries.items() if name not in each.helpers.items]
         rivals |= {item.path for item in items if item.path}
     entrants = list[tuple[Entrant, bool]]()
     for player in players:
         if player in classes:
-            entrants += [(e, True) for e in entries.submitted(game, *classes[player], rivals)]
+            entrants += [
+                (replace(entrant, needs_guards=not unguarded), True)
+                for entrant in entries.submitted(game, *classes[player], rivals)
+            ]
             continue
         entrants.append((entrant := find(game, player, rivals), False))
         if isinstance(entrant, PythonPlayer) and Path(entrant.source).is_dir():

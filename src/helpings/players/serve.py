@@ -8,10 +8,11 @@ import pkgutil
 import signal
 import sys
 import threading
+from typing import Any
 
 import msgspec
 
-from helpings.core.faults import Foul
+from helpings.core.faults import PROMPT, Foul
 from helpings.core.seat import Json
 from helpings.players.fresh import Fresh, libraries
 from helpings.players.instance import build
@@ -40,6 +41,15 @@ def main(adapter_name: str, package: str, needs: str, *entry: str) -> None:
     def write(text: str) -> None:
         os.write(2, text.encode(errors="replace"))
 
+    def read_line() -> str:
+        """For the debugger. The answer that is under way then goes to the reply."""
+        log.flush()
+        os.write(answers, encode({**answer, "error": {"message": "", "place": PROMPT}}) + b"\n")
+        reply = decode(requests.readline())
+        answer["id"] = reply["id"]
+        return str(reply["line"])
+
+    debugger: Any = None
     adapter = pkgutil.resolve_name(adapter_name)
     move, decode, encode = None, msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
     if "shared" in needs:
@@ -58,19 +68,27 @@ def main(adapter_name: str, package: str, needs: str, *entry: str) -> None:
         try:
             if move and request["type"] == "act":
                 answer["move"] = move(adapter.from_line(request))
+            elif debugger and request["type"] == "post_mortem":
+                debugger.post_mortem()
             else:
                 move = player = None
                 modules.forget()
                 if has_played and (log.closed or not fresh.restore()):
                     os._exit(0)  # and a new process plays the game
                 sys.stdout = sys.stderr = log
+                if "debugger" in request:
+                    from helpings.players.debugger import Debugger
+
+                    debugger = Debugger(read_line, log)
                 has_played, modules.caching = True, "caching" in request
                 player = modules.load(adapter.methods, request["seed"])
                 if request["type"] == "start":
                     move = build(adapter, player, request, write, folder, True)
                     answer["reusable"] = True
-        except Foul as foul:
-            answer["error"] = vars(foul)
+        except BaseException as error:
+            if not (debugger or isinstance(error, Foul)):
+                raise
+            answer["error"] = vars(debugger.caught(error) if debugger else error)
         if not log.closed:
             log.flush()
         os.write(answers, encode(answer) + b"\n")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from helpings.core import streams
 from helpings.core.engine import Engine
-from helpings.core.errors import UsageError
+from helpings.core.errors import MachineError, UsageError
 from helpings.core.faults import Foul
 from helpings.core.game import Setting
 from helpings.core.seat import Json
@@ -45,10 +45,31 @@ def begun(
     """A process that has answered its first request. It plays no game afterwards."""
     mover = HostedMover(host.sandbox(player), dict(start), None, host.game, player.beside, limits)
     try:
-        mover.begin()
+        try:
+            mover.begin()
+        except Foul as foul:
+            if foul.kind != "crash":
+                _check_machine(player, host)
+            raise
         yield mover
     finally:
         mover.dismiss()
+
+
+def _check_machine(player: "HostedPlayer", host: Host) -> None:
+    """A process that never answered is its player's fault only if one with no such code answers."""
+    if blank := player.blank():
+        mover = HostedMover(host.sandbox(blank), dict(LOAD), None, host.game, ())
+        try:
+            mover.begin()
+        except Foul as foul:
+            if foul.kind != "crash":
+                said = " ".join([foul.message, *foul.trace.strip().splitlines()[-2:]])
+                raise MachineError(
+                    f"This machine cannot start even a sound player. {said}"
+                ) from None
+        finally:
+            mover.dismiss()
 
 
 def starts(host: Host, grid: Sequence[Setting]) -> list[Json]:

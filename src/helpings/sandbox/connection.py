@@ -76,6 +76,7 @@ class Connection:
             self._read_log()
         self._check_time(limit)
         self._charged += self.seconds
+        self.check_answer()
         if request["type"] != "act":
             self.reusable = request["type"] == "start" and answer.reusable is True
             answer.move = None
@@ -87,8 +88,11 @@ class Connection:
             raise Foul(kind, error.message[:600], error.place[:200], error.trace[-4000:])
         return answer.move
 
+    def check_answer(self) -> None:
+        """Raise `Broken` if the process has done what it may not."""
+
     def _wait(self, limit: float) -> _Answer:
-        began = glanced = time.monotonic()
+        glanced, waited = time.monotonic(), 0.0
         queued, patience = None, max(BACKSTOP * limit, 0.5)
         while True:
             self._send()
@@ -98,10 +102,12 @@ class Connection:
             if answer := self._read_answers():
                 return answer
             if (now := time.monotonic()) - glanced >= _GLANCE:
+                # A long gap means that the run was suspended, or that the machine slept.
+                waited += now - glanced if now - glanced < 4 * _GLANCE else _GLANCE / 10
                 glanced, queued = now, self.meter.queued() if queued is None else queued
                 self._count_processes()
                 self._check_time(limit)
-                if now - began > patience and now - began - self.meter.queued() + queued > patience:
+                if waited > patience and waited - self.meter.queued() + queued > patience:
                     doubt = "Is it asleep, or is its output not flushed?"
                     raise Broken("timeout", f"No answer after {patience:g} s. {doubt}")
 

@@ -19,7 +19,7 @@ from typing import Any, NoReturn
 
 import msgspec
 
-from helpings.sandbox.guards import Guards
+from helpings.sandbox.guards import Guards, limit
 from helpings.sandbox.program import Program
 from helpings.sandbox.scratch import remove
 
@@ -43,21 +43,47 @@ def _is_public(module: str) -> bool:
     return len(parts) != 1 or parts[0] in getattr(sys.modules.get(library), "__all__", ())
 
 
-def _become_player(program: Program, guards: Guards, scratch: str, pipes: list[int]) -> NoReturn:
+def _confine(program: Program, guards: Guards, scratch: str) -> None:
+    if program.module:
+        pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        limit(resource.RLIMIT_AS, pages * resource.getpagesize() + program.memory)
+    else:  # other runtimes reserve far more addresses than they use
+        limit(resource.RLIMIT_DATA, program.memory)
+    guards.enter(scratch)
+
+
+def _try_guards(program: Program, guards: Guards, root: str) -> None:
+    """Raise unless a confined process can read its libraries. On some file systems it cannot."""
+    ours, theirs = os.pipe()
+    if not (pid := os.fork()):
+        try:
+            folders = [path for path in [*program.readable, root] if os.access(path, os.R_OK)]
+            _confine(program, guards, root)
+            for folder in filter(os.path.isdir, folders):
+                os.listdir(folder)
+        except BaseException as error:
+            os.write(theirs, str(error).encode(errors="replace")[:1000])
+        finally:
+            os._exit(0)
+    os.close(theirs)
+    os.waitpid(pid, 0)
+    with open(ours, "rb") as file:
+        if said := file.read().decode(errors="replace"):
+            cure = "Python and TMPDIR must be on a Linux file system, so in WSL2 not under /mnt/c."
+            raise OSError(f"The guards do not work here: {said}. {cure}")
+
+
+def _become_player(
+    program: Program, guards: Guards, scratch: str, pipes: list[int], last_file: int
+) -> NoReturn:
     try:
         os.setpgid(0, 0)
         for target, pipe in enumerate(pipes):
             os.dup2(pipe, target)
-        os.closerange(3, max(pipes) + 1)
         os.chdir(scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch)
-        if program.module:
-            pages = int(Path("/proc/self/statm").read_bytes().split()[0])
-            limit = pages * resource.getpagesize() + program.memory
-            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-        else:  # other runtimes reserve far more addresses than they use
-            resource.setrlimit(resource.RLIMIT_DATA, (program.memory, program.memory))
-        guards.enter(scratch)
+        _confine(program, guards, scratch)
+        os.closerange(3, last_file + 1)
         if program.module:
             sys.modules[program.module].main(*program.words)
         else:
@@ -84,38 +110,58 @@ def _receive(control: socket.socket) -> tuple[Any, list[int]]:
     return msgspec.json.decode(request), pipes
 
 
-def main(control: socket.socket, root: str) -> None:
-    """A request is a new program, a known one's folder with a scratch folder, or a pid to stop."""
-    running: set[int] = set()
-    programs: dict[str, tuple[Program, Guards]] = {}
-    try:
-        while True:
-            request, pipes = _receive(control)
-            if isinstance(request, dict):
-                program, reply = msgspec.convert(request, Program), 0
-                guards = Guards(program.readable, may_fork=program.may_fork)
-                programs[program.code] = program, guards
-                if program.module:
-                    _warm(program)
-            elif isinstance(request, int):
-                running.remove(request)
-                reply = _stop(request)
-            elif reply := os.fork():
-                running.add(reply)
-            else:
-                control.close()
-                _become_player(*programs[request[0]], request[1], pipes)
-            for pipe in pipes:
-                os.close(pipe)
-            control.send(b"%d" % reply)
-    except ConnectionError:
-        pass
-    finally:
-        for pid in running:
-            _stop(pid)
-        remove(root)
+class _Server:
+    def __init__(self, control: socket.socket, root: str, landlock: int) -> None:
+        self._control, self._root, self._landlock = control, root, landlock
+        self._running: set[int] = set()
+        self._programs: dict[str, tuple[Program, Guards]] = {}
+        self._guards: dict[object, Guards] = {}
+
+    def serve(self) -> None:
+        try:
+            while True:
+                request, pipes = _receive(self._control)
+                try:
+                    reply = self._answer(request, pipes)
+                except Exception as error:  # no player's code runs here, so it is the machine's
+                    reply = f"{type(error).__name__}: {error}".removeprefix("OSError: ")[-2000:]
+                for pipe in pipes:
+                    os.close(pipe)
+                self._control.send(msgspec.json.encode(reply))
+        except ConnectionError:
+            pass
+        finally:
+            for pid in self._running:
+                _stop(pid)
+            remove(self._root)
+
+    def _answer(self, request: Any, pipes: list[int]) -> int | str:
+        """A request is a new program, a known one's folder with a scratch one, or a pid to stop."""
+        if isinstance(request, dict):
+            self._prepare(msgspec.convert(request, Program))
+            return 0
+        if isinstance(request, int):
+            self._running.remove(request)
+            return _stop(request)
+        # With a layer still open, a player could add to the rules of later processes.
+        last_file = max(*pipes, *(guards.layer for guards in self._guards.values()))
+        if not (pid := os.fork()):
+            self._control.close()
+            _become_player(*self._programs[request[0]], request[1], pipes, last_file)
+        self._running.add(pid)
+        return pid
+
+    def _prepare(self, program: Program) -> None:
+        kind = tuple(program.readable), tuple(program.hidden), program.may_fork
+        if kind not in self._guards:
+            guards = Guards(*kind, self._root, self._landlock)
+            _try_guards(program, guards, self._root)
+            self._guards[kind] = guards
+        self._programs[program.code] = program, self._guards[kind]
+        if program.module:
+            _warm(program)
 
 
 if __name__ == "__main__":
-    main(socket.socket(fileno=os.dup(0)), sys.argv[1])
+    _Server(socket.socket(fileno=os.dup(0)), sys.argv[1], int(sys.argv[2])).serve()
     os._exit(0)  # nothing to tidy, and the run is waiting

@@ -14,11 +14,20 @@ from typing import IO, Any, NamedTuple, cast
 
 import msgspec
 
+from helpings.core.errors import MachineError
 from helpings.sandbox import cleanup
 from helpings.sandbox.program import Program
 
 CAN_WAIT_ON_PIPES = os.name == "posix"
-_KEPT = ("PATH", "HOME", "LD_LIBRARY_PATH", "PYTHONUSERBASE", "PYENV_VERSION", "SYSTEMROOT")
+_KEPT = (
+    "PATH",
+    "HOME",
+    "LD_LIBRARY_PATH",
+    "PYTHONUSERBASE",
+    "PYENV_VERSION",
+    "SYSTEMROOT",
+    "APPDATA",
+)
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 
 
@@ -50,14 +59,6 @@ def _python(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
-def unenforced() -> list[str]:
-    if sys.platform != "linux":
-        return ["files", "sockets", "other processes"]
-    from helpings.sandbox import guards
-
-    return guards.unenforced()
-
-
 def most_processes() -> int:
     """Raise the limit on open files. Returns how many processes fit, at three files each."""
     if sys.platform == "win32":
@@ -72,11 +73,13 @@ def most_processes() -> int:
 
 class _ForkServer:
     def __init__(self, root: Path) -> None:
+        from helpings.sandbox.guards import landlock_version
+
         self._lock = threading.Lock()
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = subprocess.Popen(
-                _python("helpings.sandbox.forkserver", str(root)),
+                _python("helpings.sandbox.forkserver", str(root), str(landlock_version())),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=_environment(),
@@ -86,9 +89,9 @@ class _ForkServer:
     def ask(self, request: Program | tuple[str, str] | int, pipes: Sequence[int] = ()) -> int:
         with self._lock:
             socket.send_fds(self.control, [msgspec.json.encode(request)], pipes)
-            reply = self.control.recv(32)
-        if not reply:
-            raise ConnectionError("The process that hosts a player has ended.")
+            reply = msgspec.json.decode(self.control.recv(2**14) or b'"Its host has ended."')
+        if isinstance(reply, str):
+            raise MachineError(f"This machine cannot start a player. {reply}")
         return int(reply)
 
 
@@ -157,7 +160,7 @@ class PlainLauncher:
         command = (
             _python(program.module, *program.words) if program.module else program.command(scratch)
         )
-        pipe, temporary = subprocess.PIPE, dict.fromkeys(("TMPDIR", "TEMP"), scratch)
+        pipe, temporary = subprocess.PIPE, dict.fromkeys(("TMPDIR", "TEMP", "USERPROFILE"), scratch)
         environment = _environment(program.import_path) | temporary
         if not program.module:  # a folder that is written to is not used again
             environment["PYTHONDONTWRITEBYTECODE"] = "1"

@@ -9,6 +9,7 @@ STRIKES = 3  # time-outs and deaths before a seat forfeits the game
 BACKSTOP = 3  # times the CPU limit, in seconds of waiting
 MAX_PROCESSES = 32
 MAX_FILE_BYTES = 64 * 2**20
+MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, MAX_SCRATCH_DEPTH = 128 * 2**20, 5_000, 100
 MAX_LINE_BYTES = 2**16
 
 

@@ -18,18 +18,18 @@ def _clock(pid: int) -> int:
 
 class Meter:
     def __init__(self, pid: int, may_fork: bool) -> None:
-        self._pid, self._may_fork = pid, may_fork or not _LINUX
+        self._pid, self.is_family = pid, may_fork or not _LINUX
         self._seconds = {pid: 0.0}  # the last reading of each process, living or not
         self._living = [pid]
         self._process = functools.cache(psutil.Process)
-        if not self._may_fork:  # it is read after every move
+        if not self.is_family:  # it is read after every move
             self.cpu = functools.partial(time.clock_gettime, _clock(pid))  # type: ignore[method-assign]
 
     def census(self) -> tuple[int, int]:
         """Look for new processes, which is slow. Returns their count and their memory."""
         family, memory = [], 0
         with contextlib.suppress(psutil.Error):
-            if self._may_fork:
+            if self.is_family:
                 parent = psutil.Process(self._pid)
                 family = [parent, *parent.children(recursive=True)]
                 self._living = [process.pid for process in family]
@@ -54,6 +54,16 @@ class Meter:
             except (OSError, psutil.Error):
                 continue
         return sum(self._seconds.values())
+
+    def deleted_bytes(self) -> int:
+        """The size of the files that it has deleted but keeps open, where the system tells."""
+        sizes = {}
+        for pid in self._living:
+            with contextlib.suppress(OSError):
+                for path in Path(f"/proc/{pid}/fd").iterdir():
+                    if not (about := path.stat()).st_nlink:
+                        sizes[about.st_ino] = about.st_size
+        return sum(sizes.values())
 
     def queued(self) -> float:
         """Seconds spent waiting for a free core, where the system tells."""

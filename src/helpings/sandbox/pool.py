@@ -1,13 +1,16 @@
 """One worker's processes: those at work, and those that wait for another game."""
 
+import contextlib
 import tempfile
+import threading
 from collections.abc import Hashable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from helpings.sandbox import launch
 from helpings.sandbox.affinity import OneCore
-from helpings.sandbox.connection import Connection
+from helpings.sandbox.cleanup import kill_family
+from helpings.sandbox.connection import Broken, Connection
 from helpings.sandbox.program import Program
 from helpings.sandbox.scratch import LARGE_FILE, Scratch, remove
 
@@ -23,6 +26,22 @@ class Process(Connection):
         super().__init__(child, program)
         self.program, self.scratch = program, scratch
         self.deals: set[Hashable] = set()  # that it has met
+        self.killed_for = ""
+        self._cpu = 0.0  # at the last search for deleted files
+
+    def check_answer(self) -> None:
+        """A process that writes gets no second game, so later ones are left to `watch`."""
+        if not self.deals and (excess := self.scratch.excess()):
+            raise Broken("died", excess)
+
+    def watch(self) -> None:
+        """From another thread, since a player can write while nobody is waiting for it."""
+        unseen = 0
+        if self.meter.is_family or (cpu := self.meter.cpu()) > self._cpu + 0.02:
+            self._cpu, unseen = 0 if self.meter.is_family else cpu, self.meter.deleted_bytes()
+        if not self.killed_for and (excess := self.scratch.excess(unseen)):
+            self.killed_for = excess
+            kill_family(self.child.pid)
 
 
 class Pool:
@@ -36,6 +55,14 @@ class Pool:
         self._waiting: dict[Process, None] = {}  # the longest waiting first
         self._sizes: dict[str, int] = {}  # of a process of each program
         self._unwritten: dict[str, Scratch] = {}  # of each program, for its next process
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(0.05 + len(self._running) / 2000):
+            for process in list(self._running):
+                with contextlib.suppress(OSError):  # it has just been stopped
+                    process.watch()
 
     def prepare(self, program: Program) -> None:
         self.launcher.prepare(program)
@@ -88,6 +115,7 @@ class Pool:
         return status
 
     def close(self) -> None:
+        self._closed.set()
         self.launcher.close()
         if self._core:
             self._core.close()

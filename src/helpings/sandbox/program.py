@@ -19,6 +19,7 @@ class Program(msgspec.Struct):
     module: str = ""  # in place of a command: a Python module with `before_fork` and `main`
     preload: list[str] = []  # modules to import once, before forking
     import_path: list[str] = []
+    hidden: list[str] = []  # real paths within `readable` that it may not read
     may_fork: bool = False
     seeded: bool = True  # so that the same requests should bring the same answers
 

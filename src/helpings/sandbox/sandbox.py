@@ -9,6 +9,7 @@ from collections.abc import Hashable
 
 from helpings.core.faults import Foul
 from helpings.core.seat import Json
+from helpings.sandbox import machine
 from helpings.sandbox.connection import Broken
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.pool import Pool, Process
@@ -68,7 +69,7 @@ class Sandbox:
 
     def kill(self, process: Process, broken: Broken) -> Foul:
         """Kill a broken process, and say where it was stuck or how it died."""
-        message, place, trace = broken.message, "", ""
+        message, place, trace = process.killed_for or broken.message, "", ""
         if broken.kind == "timeout" and self._program.module and sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process.child.pid, signal.SIGUSR1)
@@ -95,4 +96,5 @@ class Sandbox:
         return re.sub(own, ".", re.sub(own + re.escape(os.sep), "", text))
 
     def tidied(self, foul: Foul) -> Foul:
+        machine.check_fault(foul.message + foul.trace, self._pool.root, self._program.memory)
         return Foul(foul.kind, self.tidy(foul.message), foul.place, self.tidy(foul.trace))

@@ -1,12 +1,16 @@
 """A process's working folder: a copy of its player's own, in which it may write."""
 
+import contextlib
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
+
+from helpings.sandbox.limits import MAX_SCRATCH_BYTES, MAX_SCRATCH_DEPTH, MAX_SCRATCH_FILES
 
 LARGE_FILE = 2**18  # bytes. The processes of a Python player share a larger file
 
@@ -14,7 +18,7 @@ LARGE_FILE = 2**18  # bytes. The processes of a Python player share a larger fil
 class Scratch:
     def __init__(self, root: Path, original: str, largest_copy: int) -> None:
         self.path = tempfile.mkdtemp(prefix="scratch-", dir=root)
-        self._copies = [self.path]
+        self._copies, self._bytes, self._count, self._next_look = [self.path], 0, 0, 0.0
         self._fill(original, self.path, largest_copy)
         for path in self._copies:  # each is dated 0 until it is written
             os.utime(path, (0, 0))
@@ -22,6 +26,8 @@ class Scratch:
     def _fill(self, original: str, folder: str, largest_copy: int) -> None:
         for item in list(os.scandir(original)):
             copy = os.path.join(folder, item.name)
+            self._count += 1
+            self._bytes += item.stat().st_size * item.is_file()
             if item.is_dir():
                 os.mkdir(copy)
                 self._fill(item.path, copy, largest_copy)
@@ -37,6 +43,37 @@ class Scratch:
             return any(os.stat(path).st_mtime for path in self._copies)
         except OSError:
             return True
+
+    def excess(self, unseen: int = 0) -> str:
+        """Which limit the player has passed, if any. `unseen` is the size of its deleted files."""
+        if (began := time.monotonic()) < self._next_look:
+            return ""
+        found = self._measure(unseen) if unseen or self.is_written() else ""
+        self._next_look = began + 5 * (time.monotonic() - began) * (self._count > 50)
+        return found and f"It was killed for writing {found}."
+
+    def _measure(self, size: int) -> str:
+        count, waiting = 0, [(self.path, 0)]
+        while waiting:
+            folder, depth = waiting.pop()
+            try:
+                with os.scandir(folder) as items:
+                    for item in items:
+                        if (count := count + 1) > self._count + MAX_SCRATCH_FILES:
+                            return f"more than {MAX_SCRATCH_FILES:,} files"
+                        if item.is_dir(follow_symlinks=False):
+                            waiting.append((item.path, depth + 1))
+                        else:
+                            with contextlib.suppress(FileNotFoundError):
+                                size += item.stat(follow_symlinks=False).st_size
+            except (FileNotFoundError, NotADirectoryError):  # it is still at work
+                continue
+            except OSError:
+                return "a folder that cannot be listed"
+            if depth > MAX_SCRATCH_DEPTH:
+                return f"folders more than {MAX_SCRATCH_DEPTH} deep"
+        is_over = size > self._bytes + MAX_SCRATCH_BYTES
+        return f"more than {MAX_SCRATCH_BYTES // 2**20} MB" if is_over else ""
 
 
 def copy_on_write() -> None:

@@ -33,6 +33,7 @@ _KEYS = {
     "scheduler": str,
     "time_limit": float,
     "memory_limit": float,
+    "unguarded": bool,
 }
 
 

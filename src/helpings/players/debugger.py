@@ -1,0 +1,33 @@
+"""pdb inside a player's confined process. What is typed reaches it over the line protocol."""
+
+import bdb
+import pdb
+import signal
+import sys
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import IO, Any
+
+from helpings.core.faults import QUIT, Foul
+
+
+class Debugger:
+    def __init__(self, read_line: Callable[[], str], output: IO[str]) -> None:
+        self._streams: Any = {"stdin": SimpleNamespace(readline=read_line), "stdout": output}
+        self._crash: BaseException | None = None
+        sys.breakpointhook = lambda *_, **__: self._pdb().set_trace(sys._getframe(1))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def _pdb(self) -> pdb.Pdb:
+        return pdb.Pdb(**self._streams, nosigint=True, readrc=False)
+
+    def caught(self, error: BaseException) -> Foul:
+        self._crash = error.__cause__ if isinstance(error, Foul) else error
+        if isinstance(error, KeyboardInterrupt):  # the way into an endless loop
+            self.post_mortem()
+        return error if isinstance(error, Foul) else Foul("crash", "", QUIT)
+
+    def post_mortem(self) -> None:
+        if self._crash and not isinstance(self._crash, bdb.BdbQuit):
+            (session := self._pdb()).reset()
+            session.interaction(None, self._crash.__traceback__)
