@@ -1,6 +1,9 @@
+import os
+import platform
+
 import numpy as np
 import pytest
-from conftest import play_builtins
+from conftest import cli, play_builtins, rows
 
 from helpings.core import streams
 from helpings.icecream.constants import FLAVOR_COUNTS, HELPING, TURNS
@@ -106,3 +109,11 @@ def test_greedy_takes_the_first_spoonful_with_the_best_mean():
         mean = total / np.maximum(cells, 1) * (cells <= engine.tables[0]["sight"]["room"])
         best = list(np.unravel_index(mean.argmax(), mean.shape)) if mean.any() else None
         assert engine.spell(move).get("scoop") == best
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names an x86 processor")
+def test_it_plays_alike_whatever_the_vector_instructions():
+    run = ["tournament", "icecream", "champion", "--size", 4, "--deals", 5, "--seed", 1, "--out"]
+    cli(*run, "native")
+    cli(*run, "old", env=os.environ | {"NUMBA_CPU_NAME": "x86-64-v2", "NUMBA_CPU_FEATURES": ""})
+    assert rows("native") == rows("old")

@@ -75,8 +75,3 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """A kernel that is small and hot enough to be copied into each caller."""
     return _compile(function, no_cfunc_wrapper=True, forceinline=True)
-
-
-def fast_math(function: F) -> F:
-    """A kernel whose floating-point sums may be reordered, and so vectorised."""
-    return _compile(function, no_cfunc_wrapper=True, fastmath=True)

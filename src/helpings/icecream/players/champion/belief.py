@@ -6,7 +6,7 @@ it showed and how cheap it was. So the cells taken and offered sum up the seat's
 
 import math
 
-from helpings.core.jit import Struct, fast_math
+from helpings.core.jit import Struct, kernel
 from helpings.icecream.constants import CELLS, HELPING, LENGTH, TURNS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.weights import W
@@ -14,7 +14,7 @@ from helpings.icecream.players.champion.weights import W
 _ROUNDS = 6  # of Sinkhorn's scaling
 
 
-@fast_math
+@kernel
 def begin(mind: Struct, sight: Struct) -> None:
     """A full container, and nothing known of anyone."""
     keep_small()
@@ -31,7 +31,7 @@ def begin(mind: Struct, sight: Struct) -> None:
     mind.need[sight.size] = TURNS % sight.size * HELPING
 
 
-@fast_math
+@kernel
 def observe(mind: Struct, sight: Struct, turn: int) -> None:
     """Learn from one finished turn."""
     keep_small()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from helpings.core.jit import Struct, fast_math
+from helpings.core.jit import Struct, kernel
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, FACTS, KINDS, SLOTS, UNITS, WIDE
 
@@ -31,7 +31,7 @@ FILES = {company: Path(__file__).with_name(f"{company}.npy") for company in ("gi
 NETWORKS = np.array([np.load(file) for file in FILES.values()])  # [doubt]
 
 
-@fast_math
+@kernel
 def _add_product(out: Struct, inputs: Struct, weights: Struct) -> None:
     for i in range(0, len(weights), 4):
         a, b, c, d = inputs[i], inputs[i + 1], inputs[i + 2], inputs[i + 3]
@@ -44,7 +44,7 @@ def _add_product(out: Struct, inputs: Struct, weights: Struct) -> None:
             )
 
 
-@fast_math
+@kernel
 def tabulate(mind: Struct, flavors: int, network: Struct) -> None:
     """Fill `mind.ground` from `mind.facts`."""
     keep_small()

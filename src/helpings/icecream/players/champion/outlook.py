@@ -6,7 +6,7 @@ Points are scaled as if there were six flavors.
 
 import math
 
-from helpings.core.jit import Struct, fast_math
+from helpings.core.jit import Struct, kernel
 from helpings.icecream.constants import HELPING, LENGTH, TURNS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, FACTS
@@ -16,7 +16,7 @@ PRICE = 0  # the place of a flavor's price among its facts
 _TASTE, _FONDEST, _REGRET, _KEEN, _NEXT, _KEENEST_NEXT, _EATEN, _LATELY, _PULL, _MINE = range(10)
 
 
-@fast_math
+@kernel
 def _survey_seats(mind: Struct, sight: Struct, points: Struct, doubt: float) -> None:
     """Sum up the other seats in `sums`, and set `clash`.
 
@@ -80,7 +80,7 @@ def _survey_seats(mind: Struct, sight: Struct, points: Struct, doubt: float) -> 
             clash[COVERED, COVERED] += clash[flavor, other] / flavors**2
 
 
-@fast_math
+@kernel
 def describe(mind: Struct, sight: Struct, points: Struct, doubt: float) -> None:
     """Set `facts` and `clash`. Each fact is scaled to lie roughly between -1 and 1."""
     keep_small()

@@ -1,6 +1,6 @@
 """Whom to pass to: the seat that can best fill a helping from the surface as it lies."""
 
-from helpings.core.jit import Struct, fast_math
+from helpings.core.jit import Struct, kernel
 from helpings.icecream.constants import HELPING, SPOON_XS, SPOON_YS
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import BOARD, COVERED, ORIGIN, ROW
@@ -9,7 +9,7 @@ from helpings.icecream.players.champion.weights import W
 from helpings.icecream.rules import cells, eligible
 
 
-@fast_math
+@kernel
 def _mean_regret(mind: Struct, regret: Struct, wanted: float) -> float:
     """Of the `wanted` best cells, each in the best spoonful that takes it."""
     keep_small()
@@ -37,7 +37,7 @@ def _mean_regret(mind: Struct, regret: Struct, wanted: float) -> float:
     return total / wanted
 
 
-@fast_math
+@kernel
 def best_seat(mind: Struct, sight: Struct, points: Struct) -> int:
     """Regret is measured from a seat's own best buy, since it must be served sooner or later."""
     keep_small()

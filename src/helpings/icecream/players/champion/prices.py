@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from helpings.core.jit import Struct, fast_math
+from helpings.core.jit import Struct, kernel
 from helpings.icecream.constants import CELLS, HELPING
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.weights import W
@@ -18,7 +18,7 @@ _SOME = 0.05  # keeps the price of a finished flavor finite
 _MANY_ROUNDS, _FEW_ROUNDS = np.int64(12), np.int64(3)
 
 
-@fast_math
+@kernel
 def _clear(mind: Struct, sight: Struct, start: Struct, rounds: np.int64) -> None:
     """Set `discount` and `price` so that demand meets `supply`."""
     keep_small()
@@ -49,7 +49,7 @@ def _clear(mind: Struct, sight: Struct, start: Struct, rounds: np.int64) -> None
         mind.price[flavor] = mind.weights[W.heat] * (mind.price[flavor] - mean)
 
 
-@fast_math
+@kernel
 def post(mind: Struct, sight: Struct) -> None:
     """The prices that anyone can work out from the history."""
     keep_small()
@@ -63,7 +63,7 @@ def post(mind: Struct, sight: Struct) -> None:
         mind.public[flavor], mind.posted[flavor] = mind.discount[flavor], mind.price[flavor]
 
 
-@fast_math
+@kernel
 def plan(mind: Struct, sight: Struct, points: Struct) -> None:
     """The prices at the start of a turn, knowing own points."""
     keep_small()
@@ -78,7 +78,7 @@ def plan(mind: Struct, sight: Struct, points: Struct) -> None:
         mind.private[flavor] = mind.discount[flavor]
 
 
-@fast_math
+@kernel
 def revise(mind: Struct, sight: Struct) -> None:
     """The prices in mid-turn, counting what shows and what this turn took."""
     keep_small()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpings.core.jit import Struct, fast_math
+from helpings.core.jit import Struct, kernel
 from helpings.icecream.constants import SPOON_XS, SPOON_YS
 from helpings.icecream.players.champion import terrain
 from helpings.icecream.players.champion.compiling import keep_small
@@ -16,7 +16,7 @@ _SHARES = np.array([0, 1, 1 / 2, 1 / 3, 1 / 4], np.float32)  # multiplying is qu
 _NO_FIT = np.float32(-1e30)
 
 
-@fast_math
+@kernel
 def _appraise(mind: Struct, sight: Struct, points: Struct, which: Struct) -> float:
     """Set the `value` of taking a cell of each flavor. Returns that of uncovering one."""
     keep_small()
@@ -32,7 +32,7 @@ def _appraise(mind: Struct, sight: Struct, points: Struct, which: Struct) -> flo
     return float(uncovered / flavors)
 
 
-@fast_math
+@kernel
 def _glance(mind: Struct, room: int) -> float:
     """Set each spoonful's `rough` gain, as if it changed no other cell. Returns the greatest."""
     keep_small()
@@ -48,7 +48,7 @@ def _glance(mind: Struct, room: int) -> float:
     return float(best)
 
 
-@fast_math
+@kernel
 def best_spoonful(mind: Struct, sight: Struct, points: Struct) -> int:
     """Returns -1 if none fits."""
     keep_small()

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from helpings.core.jit import Struct, fast_math, inlined
+from helpings.core.jit import Struct, inlined, kernel
 from helpings.icecream.constants import LENGTH, SPOON_XS, SPOON_YS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import (
@@ -82,7 +82,7 @@ def places(ground: Struct, flavor: int, level: np.uint64, ring: Struct, unit: np
     )
 
 
-@fast_math
+@kernel
 def worth(ground: Struct, i: int) -> tuple[np.float32, np.float32]:
     """Both worths of the cell on top of a column."""
     height, flavor, after, extra = ground.height[U(i)], ground.top[U(i)], _ZERO, _ZERO
@@ -98,7 +98,7 @@ def worth(ground: Struct, i: int) -> tuple[np.float32, np.float32]:
     return after, extra
 
 
-@fast_math
+@kernel
 def stock(
     ground: Struct, flavor: int, which: Struct, price: float, left: float, shown: float
 ) -> float:
@@ -112,14 +112,14 @@ def stock(
     )
 
 
-@fast_math
+@kernel
 def clear(ground: Struct) -> None:
     keep_small()
     for i in range(BOARD):
         ground.height[i], ground.top[i] = WALL, COVERED
 
 
-@fast_math
+@kernel
 def look(mind: Struct, sight: Struct) -> None:
     """Bring the board up to date, and forget what was known of the spoonfuls near a change."""
     keep_small()
@@ -157,7 +157,7 @@ def look(mind: Struct, sight: Struct) -> None:
             mind.mask[j], mind.lost[j] = mask, lost
 
 
-@fast_math
+@kernel
 def weigh(mind: Struct, i: int) -> None:
     """Set `change` for the spoonful at `i`: take its cells off, measure, and put them back."""
     keep_small()

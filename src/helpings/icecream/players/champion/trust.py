@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from helpings.core.jit import Struct, fast_math
+from helpings.core.jit import Struct, kernel
 from helpings.icecream.constants import HELPING, LENGTH, PASS, SPOON_XS, SPOON_YS, TURNS, WIDTH
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import HABITS, SIGNS
@@ -25,7 +25,7 @@ FILE = Path(__file__).with_name("trust.json")
 JUDGE = np.array(json.loads(FILE.read_text()))  # a row a unit: its inputs, then its output
 
 
-@fast_math
+@kernel
 def watch(mind: Struct, sight: Struct, turn: int) -> None:
     """Add another seat's finished turn to the signs."""
     keep_small()
@@ -61,7 +61,7 @@ def watch(mind: Struct, sight: Struct, turn: int) -> None:
     mind.signs[HABITS], mind.signs[HABITS + 1] = 4 * pile, 10 * dear
 
 
-@fast_math
+@kernel
 def _relief(height: Struct) -> tuple[float, ...]:
     """Givers dig terraces, so that cells can be had singly. Others level, or dig from one end."""
     keep_small()
@@ -80,7 +80,7 @@ def _relief(height: Struct) -> tuple[float, ...]:
     return (rough, math.log(steps + 2), math.log(cliffs + 2), *lie)
 
 
-@fast_math
+@kernel
 def stakes(mind: Struct, sight: Struct, points: Struct) -> tuple[float, float]:
     """What the champion loses by taking its best buy for its favorite, and what givers gain."""
     keep_small()
@@ -94,7 +94,7 @@ def stakes(mind: Struct, sight: Struct, points: Struct) -> tuple[float, float]:
     return loss / sight.flavors, (mind.posted[favorite] - mind.posted[buy] - loss) / sight.flavors
 
 
-@fast_math
+@kernel
 def inspect(mind: Struct, sight: Struct, points: Struct) -> None:
     """Add the signs that the surface shows now, the stakes, and the facts of the table."""
     keep_small()
@@ -130,7 +130,7 @@ def inspect(mind: Struct, sight: Struct, points: Struct) -> None:
         mind.signs[HABITS + 2 + i] = signs[i]
 
 
-@fast_math
+@kernel
 def doubt(mind: Struct, sight: Struct, points: Struct, judge: Struct) -> float:
     """1 if the others seem selfish, otherwise 0. Half measures do poorly in either company."""
     keep_small()
