@@ -38,6 +38,27 @@ def classes(game: str, count: int) -> int:
     return timed(run, count)
 
 
+def look_ahead(count: int) -> int:
+    """Steps of `after` and `worth`, chained through each turn of a game."""
+    views, rng = [], np.random.default_rng(0)
+
+    class Noting(import_module("helpings.icecream.starter").Player):
+        def act(self, view):
+            views.extend([(view, self.seat.points)] * (view.room == 24))
+            return super().act(view)
+
+    def run(count):
+        steps = 0
+        while steps < count:
+            for view, points in views:
+                while (worth := view.worth(points)).item(best := int(worth.argmax())):
+                    view, steps = view.after(divmod(best, 14), rng), steps + 1
+        return steps
+
+    helpings.play("icecream", [Noting] * 4, seed=1)
+    return timed(run, count)
+
+
 def portable(*_) -> None:
     """The command line, starting processes as it does on macOS and Windows."""
     launch.Launcher = launch.PlainLauncher

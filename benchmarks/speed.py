@@ -54,6 +54,8 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
         {"words": "fruit diners", "each": 13},
         {"words": "icecream family --size 4", "each": 4},
     )
+    patient = Path(__file__).resolve().parents[1] / "examples" / "players" / "patient.py"
+    sweep = f"fruit {shlex.quote(str(patient))}:doubt=0.3,1,3:nerve=0.6,0.8,1"
     longer = f"{diners}, 3,000 deals"
     found = [
         tournament(diners, **fruit, deals=300, beside=FRUIT_PEER),
@@ -87,6 +89,8 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
             f"{HELPINGS} compare fruit diners/0.py threshold --seed 1",
             cores=2,
         ),
+        Case("Ice Cream, steps of `after` with `worth`", f"{INSIDE} look_ahead 100000"),
+        tournament("A 3 × 3 sweep of `patient.py`", sweep, 100, each=9, cores=2),
         Case("`check`, the Ice Cream starter", f"{HELPINGS} check icecream family/0.py"),
     ]
 

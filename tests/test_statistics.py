@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from conftest import cli, cli_json, player
@@ -5,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import helpings
+from helpings import icecream
 from helpings.analysis.compare import verdict
 from helpings.analysis.statistics import Moments, estimate
 
@@ -59,17 +62,81 @@ def test_rounding_error_is_not_taken_for_an_interval(share, rooms):
     assert estimate([moments.shares()], np.ones(1)) == (pytest.approx(share), None)
 
 
+def paired(game, a, b, deals, **options):
+    """Real differences, a seat at a time, as compare meets them."""
+    import pandas
+
+    company = {"fruit": "threshold", "icecream": "greedy"}[game]
+    results = helpings.tournament(game, [a, b], company=company, deals=deals, seed=1, **options)
+    seats = pandas.read_parquet(results.folder / "seats").query("ranked")
+    scores = seats.set_index(["deal", "seat", "entry"]).score.unstack()
+    return (scores[0] - scores[1]).to_numpy()
+
+
+class Keeper:
+    def __init__(self, seat, bar=78, slip=0.0):
+        self.seat, self.bar, self.slips = seat, bar, seat.rng.random() < slip
+
+    def act(self, view):
+        return not self.slips and view.bowl @ self.seat.points > self.bar
+
+
+class Quitter:
+    """The first legal spoonful, but now and then no ice cream in a whole game."""
+
+    def __init__(self, seat, slip=0.0):
+        self.slips = seat.rng.random() < slip
+
+    def act(self, view):
+        if self.slips or not view.cells.any():
+            return icecream.Pass(view.eligible()[0])
+        return icecream.Scoop(*divmod(int(view.cells.argmax()), view.cells.shape[1]))
+
+
 @pytest.mark.parametrize(
-    "draw",
+    ("game", "a", "b", "deals", "size"),
     [
-        lambda rng: rng.uniform(-1, 1, 2000),
-        lambda rng: rng.normal(0, 0.1, 2000),
-        lambda rng: np.where(rng.random(2000) < 0.02, -0.98, 0.02),  # ahead, but for rare crashes
+        ("fruit", "champion", "secretary", 500, 13),
+        ("fruit", partial(Keeper, bar=79), "threshold", 400, 13),  # nearly always 0
+        ("fruit", partial(Keeper, bar=80, slip=0.03), "threshold", 400, 13),
+        ("icecream", "random", "greedy", 300, 8),
+        ("icecream", "champion", "greedy", 40, 8),
+        ("icecream", partial(Quitter, slip=0.03), Quitter, 15, 24),  # a rare disaster
     ],
 )
-def test_equal_players_are_called_different_at_most_5_times_in_100(draw):
-    rng = np.random.default_rng(0)
-    assert np.mean([verdict(draw(rng))[1] == "decided" for _ in range(2000)]) <= 0.05
+def test_equal_players_are_called_different_at_most_5_times_in_100(game, a, b, deals, size):
+    differences, rng = paired(game, a, b, deals, size=size), np.random.default_rng(0)
+    assert differences.any()
+    calls = [
+        verdict(rng.choice(differences - differences.mean(), 2000))[1] == "decided"
+        for _ in range(1000)
+    ]
+    assert np.mean(calls) <= 0.05
+
+
+def test_an_ordinary_gain_is_proved_in_a_few_hundred_games():
+    found = helpings.compare("icecream", "champion", "greedy", size=8, seed=1)
+    assert found.better == "champion" and found.games <= 600
+    assert found.unseen == pytest.approx(3 / (found.games / 2), rel=0.05)
+
+
+def test_compare_weighs_settings_as_the_standings_do():
+    options = {"size": [3, 6], "bowl": [1, 100], "seed": 1}
+    found = helpings.compare("fruit", "champion", "blind", tables="self", **options)
+    rows = helpings.tournament(
+        "fruit", ["champion", "blind"], tables="self", deals=found.games // 8, **options
+    ).standings()
+    assert found.better == "champion" and found.games % 8 == 0
+    assert found.share == pytest.approx(rows[0]["lead"], rel=0.1)
+    assert rows[0]["lead"] == pytest.approx(rows[0]["share"] - rows[1]["share"])
+    assert 0 < rows[0]["lead_low"] < rows[0]["lead"] < rows[0]["lead_high"]
+    assert rows[1]["lead"] is rows[1]["lead_low"] is None
+
+
+def test_faults_are_shown_beside_the_verdict(tmp_path):
+    player(tmp_path / "p.py", "raise ValueError")
+    said = cli("compare", "fruit", "p.py", "champion", "--size", "2,3", "--seed", 1).stdout
+    assert "champion is better" in said and "faults, which count" in said and "unseen" in said
 
 
 def test_compare_names_the_better_player_whichever_comes_first():
@@ -96,5 +163,8 @@ def test_compare_ends_at_its_budget():
 
 
 def test_compare_does_not_depend_on_the_workers():
-    one, two = (helpings.compare("fruit", "threshold", "secretary", seed=1, jobs=j) for j in (1, 2))
+    one, two = (
+        helpings.compare("fruit", "threshold", "secretary", size=[4, 13], seed=1, jobs=j)
+        for j in (1, 2)
+    )
     assert one == two and one.better == "threshold"

@@ -76,7 +76,7 @@ def test_score_by_seat_is_the_mean_of_the_stored_rows():
     )
     [chart] = charts.seat_charts(results, ["secretary"])
     sql = "SELECT seat, avg(score) FROM seats WHERE player = 'secretary' GROUP BY 1 ORDER BY 1"
-    assert chart["lines"] == [("secretary", query("run", sql))]
+    assert [line[:2] for line in chart.lines] == [("secretary", query("run", sql))]
 
 
 def test_the_verdict_names_a_winner_only_when_the_lead_is_clear():

@@ -40,7 +40,7 @@ def _bare_code(entrant: Entrant) -> object:
             if comments := _COMMENTS.get(path[path.rfind(".") :]):
                 text = re.sub(comments, b"", text).translate(None, b" \t\r\n")
             digests.append(hashlib.sha256(text).digest())
-    return frozenset(digests) or entrant.source
+    return frozenset(digests) or entrant.source, *entrant.parameters.items()
 
 
 def differences(

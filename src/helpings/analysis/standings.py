@@ -50,7 +50,7 @@ def tallies(
             for column in game.columns:
                 if (
                     column.derive
-                    and (sums := column.derive(tally.sums, plan.tables, setting.size)) is not None
+                    and (sums := column.derive(tally.sums, plan.tables, setting)) is not None
                 ):
                     tally.sums[column.name] = sums
             found.append(tally)
@@ -89,7 +89,7 @@ def _tally(
         deals += count
     # In every schedule each player has each seat once a deal.
     seats = setting.size // cells
-    games = {"self": 1, "mixed": min(seats, players), "company": seats}[plan.tables]
+    games = {"self": 1, "mixed": min(seats, setting.teams, players), "company": seats}[plan.tables]
     counts = {"seats": np.full(players, seats * deals), "games": np.full(players, games * deals)}
     found = []
     for cell in range(cells if deals else 0):
@@ -146,6 +146,7 @@ def _rank(game: Game, plan: Plan, group: list[Tally]) -> list[Json]:
             "share": _tidy(share),
             "low": None if share is None or margin is None else _tidy(share - margin),
             "high": None if share is None or margin is None else _tidy(share + margin),
+            **dict.fromkeys(("lead", "lead_low", "lead_high")),
             "too_close": False,
             "faults": int(sums["faults"][i]),
             "seconds_a_move": _tidy(sums["seconds"][i] / moves)
@@ -158,6 +159,9 @@ def _rank(game: Game, plan: Plan, group: list[Tally]) -> list[Json]:
     order = sorted(range(len(rows)), key=lambda i: (-(rows[i]["share"] or 0), -rows[i]["score"]))
     for ahead, behind in itertools.pairwise(order):
         lead, margin = estimate(shares, only[ahead] - only[behind]) if shares else (0.0, None)
+        rows[ahead]["lead"] = _tidy(lead) if shares else None
+        if margin is not None:
+            rows[ahead] |= {"lead_low": _tidy(lead - margin), "lead_high": _tidy(lead + margin)}
         unsure = rows[ahead]["low"] is None or rows[behind]["low"] is None
         rows[ahead]["too_close"] = unsure or margin is None or lead <= margin
     return [rows[i] for i in order]

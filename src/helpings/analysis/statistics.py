@@ -9,8 +9,7 @@ import numpy as np
 from helpings.core.seat import Floats
 
 RISK = 0.05
-# Scores seldom differ by more than a small part of what they could, so big stakes get the most.
-_STAKES, _SPLIT = (0.99, 0.5, 0.2, 0.05), (0.6, 0.2, 0.1, 0.1)
+_TIGHTEST_AT = 300  # draws
 
 
 class Shares(NamedTuple):
@@ -63,22 +62,16 @@ def estimate(settings: Sequence[Shares], weights: Floats) -> tuple[float, float 
     return mean, float(stdtrit(freedom, 1 - RISK / 2) * math.sqrt(variances.sum()) / len(settings))
 
 
-def evidence(draws: Floats, mean: float = 0) -> Floats:
-    """After each draw from -1 to 1, the evidence that their true mean is above `mean`.
+def running_margins(draws: Floats) -> Floats:
+    """After each draw, a margin for their mean. With 95% confidence, all hold at once.
 
-    It is the wealth of a gambler who bets on that at fair odds, spread over several stakes
-    (Waudby-Smith and Ramdas, 2024), as a logarithm less the bar that it must clear. If the true
-    mean is no higher, it ever passes 0 with chance RISK / 2 at most, whatever the distribution.
+    This is the asymptotic confidence sequence of Waudby-Smith and others (2024). Like Student's t,
+    it trusts the spread that it has seen, so it needs enough draws first.
     """
-    wealth = np.cumsum(np.log1p(np.outer(_STAKES, (draws - mean) / (1 + mean))), axis=1)
-    spread: Floats = np.logaddexp.reduce(wealth + np.log(_SPLIT)[:, None])
-    return spread + math.log(RISK / 2)
-
-
-def lower_bound(draws: Floats) -> float:
-    """The lowest mean that the evidence has not ruled out."""
-    low, high = -1.0, float(draws.mean())
-    for _ in range(40):
-        middle = (low + high) / 2
-        low, high = (middle, high) if evidence(draws, middle)[-1] > 0 else (low, middle)
-    return low
+    count, centred = np.arange(1, len(draws) + 1), draws - draws[:1]
+    squares = np.cumsum(centred**2) - np.cumsum(centred) ** 2 / count
+    variance = squares.clip(0) / np.maximum(count - 1, 1)
+    bar = -2 * math.log(RISK)
+    weight = count * (bar + math.log(bar + 1)) / _TIGHTEST_AT
+    margins: Floats = np.sqrt(variance / count * (1 + 1 / weight) * (np.log1p(weight) + bar))
+    return margins

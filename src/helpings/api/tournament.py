@@ -13,7 +13,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from helpings import games
-from helpings.analysis import copies, handouts
+from helpings.analysis import handouts
+from helpings.analysis.copies import notices
 from helpings.analysis.results import Results
 from helpings.core import streams
 from helpings.core.errors import UsageError
@@ -34,6 +35,7 @@ def tournament(
     players: Sequence[Player] | None = None,
     *,
     size: int | Sequence[int] | None = None,
+    copies: int | Sequence[int] = 1,
     deals: int | None = None,
     seed: int | None = None,
     tables: str = "mixed",
@@ -71,7 +73,9 @@ def tournament(
             "No submission can play. If one of those is a whole class, name it instead."
         )
     if size is None:
-        grid = planner.settings(chosen, planner.usual_sizes(chosen, seating, len(ranked)), options)
+        sizes = planner.usual_sizes(chosen, seating, len(ranked), copies)
+        grid = planner.settings(chosen, sizes, options)
+    grid = planner.with_copies(grid, copies, seating)
     new_seed = streams.choose_seed(seed)
     plan = planner.make(chosen, grid, ranked, mates, seating, deals, new_seed, limits, unplayable)
     start_workers = workers.choose(ranked + mates, jobs, scheduler)
@@ -95,7 +99,7 @@ def tournament(
                     playing = dispatch.isolate(playing, failed)
         results = Results(folder)
         weakref.finalize(results, stack.pop_all().close)
-    for notice in copies.notices(results, ranked):
+    for notice in notices(results, ranked):
         _log.warning("%s", notice)
     return results
 

@@ -11,7 +11,8 @@ from typer import Argument, Option
 from helpings.core.errors import UsageError
 
 PLAYER_HELP = (
-    "A built-in name, a .py file, a player's folder or cmd:COMMAND. NAME=PLAYER labels one."
+    "A built-in name, a .py file, a player's folder or cmd:COMMAND. NAME=PLAYER labels one, and "
+    "mine.py:give=0.5 sets a parameter."
 )
 
 Game = Annotated[str, Argument(metavar="GAME", help="fruit, icecream or another installed game.")]
@@ -20,6 +21,10 @@ Folder = Annotated[Path, Argument(metavar="DIR", help="A tournament's results fo
 Seed = Annotated[int | None, Option(help="Fixes the deals.", show_default="too large to guess")]
 Company = Annotated[
     str | None, Option(metavar="PLAYER,...", help="Unranked players to fill the other seats.")
+]
+Sizes = Annotated[str | None, Option(metavar="LIST", help="Seats at a table.")]
+Tables = Annotated[
+    str | None, Option(help="mixed, or self for tables of copies.", show_default="mixed")
 ]
 Jobs = Annotated[int | None, Option(help="Workers on this machine.", show_default="every core")]
 TimeLimit = Annotated[

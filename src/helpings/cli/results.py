@@ -28,6 +28,8 @@ def summary(results: "helpings.Results", by: list[str]) -> dict[str, Any]:
 
 
 def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
+    from helpings.analysis.sweeps import sweeps
+
     if as_json:
         screen.say_json(summary(results, by))
         return
@@ -47,14 +49,18 @@ def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
         screen.say("No deal has been played by everyone yet.")
     if any(row["too_close"] for row in rows):
         screen.say("~ Too close to call against the next player down. More --deals may tell.")
+    for sweep in sweeps(plan, results.standings()):
+        screen.say(f"The best of a sweep was partly lucky. Confirm it with: {sweep.command()}")
     for name, reason in plan.unplayable.items():
         screen.say(f"Not playable: {name}. {reason.splitlines()[0]}")
 
 
 def _cells(row: dict[str, Any], by: list[str], columns: list[Any], timed: bool) -> dict[str, str]:
+    margin = "" if row["lead_high"] is None else f" ± {row['lead_high'] - row['lead']:.3f}"
     cells = {key: str(row[key]) for key in [*by, "player"]} | {
         "share": "-" if row["share"] is None else f"{row['share']:z.3f}",
         "95% interval": "-" if row["low"] is None else f"{row['low']:z.3f} to {row['high']:z.3f}",
+        "lead over next": "-" if row["lead"] is None else f"{row['lead']:z.3f}{margin}",
         " ": "~" * row["too_close"],
         "score": f"{row['score']:,.1f}",
     }

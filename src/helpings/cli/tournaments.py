@@ -26,12 +26,11 @@ def tournament(
         list[str] | None,
         Argument(metavar="[PLAYER]...", help=f"{o.PLAYER_HELP} Or a folder of submissions."),
     ] = None,
-    size: Annotated[str | None, o.listed("Seats at a table.")] = None,
+    size: o.Sizes = None,
+    copies: Annotated[str | None, o.listed("Seats that each player has at its table.", "1")] = None,
     deals: Annotated[int | None, Option(help="Deals for each setting.")] = None,
     seed: o.Seed = None,
-    tables: Annotated[
-        str | None, Option(help="mixed, or self for tables of copies.", show_default="mixed")
-    ] = None,
+    tables: o.Tables = None,
     company: o.Company = None,
     out: Annotated[
         Path | None,
@@ -51,6 +50,7 @@ def tournament(
     chosen = o.given(
         players=players or None,
         size=o.numbers("size", size),
+        copies=o.numbers("copies", copies),
         deals=deals,
         seed=seed,
         tables=tables,
@@ -138,12 +138,13 @@ def _every_game(chosen: dict[str, Any], as_json: bool) -> None:
 
 
 @commands.command()
-@o.with_game_options()
+@o.with_game_options(lists=True)
 def compare(
     game: o.Game,
     a: Annotated[str, Argument(metavar="A", help=o.PLAYER_HELP)],
     b: Annotated[str, Argument(metavar="B", help="The other player.")],
-    size: Annotated[int | None, Option(help="Seats at the table.")] = None,
+    size: o.Sizes = None,
+    tables: o.Tables = None,
     company: o.Company = None,
     budget: Annotated[int | None, Option(metavar="GAMES", help="Stop after this many.")] = None,
     seed: o.Seed = None,
@@ -154,8 +155,10 @@ def compare(
     **options: Any,
 ) -> None:
     """Is A better than B? Plays until it can say."""
-    chosen = o.given(size=size, company=o.words(company), **options)
-    chosen |= o.given(budget=budget, seed=seed, jobs=jobs)
+    from helpings.core.files import quoted
+
+    chosen = o.given(size=o.numbers("size", size), tables=tables, company=o.words(company))
+    chosen |= o.given(budget=budget, seed=seed, jobs=jobs, **o.option_lists(options))
     chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
     with screen.progress_bar() as progress:
         found = helpings.compare(game, a, b, progress=progress, **chosen)
@@ -170,9 +173,14 @@ def compare(
         "identical": f"{first} and {second} play alike: neither is better.",
         "budget": f"Too close to call: {first} leads {second} by {lead}. Try a larger --budget.",
     }
-    screen.say(f"{sentences[found.reason]}\n{found.games:,} games, seed {found.seed}.")
-    for name, faults in zip((a, b), found.faults, strict=True):
+    screen.say(sentences[found.reason])
+    if found.share and found.reason != "identical":
+        screen.say(f"That is {abs(found.share):.3f} in share.")
+    for name, player, faults in zip(found.players, (a, b), found.faults, strict=True):
         if faults:
-            screen.say(
-                f"{name} made {faults:,} faults. See them with: helpings check {game} {name}"
-            )
+            check = f"helpings check {game} {quoted(player)}"
+            screen.say(f"{name} made {faults:,} faults, which count. See them with: {check}")
+    screen.say(
+        f"{found.games:,} games, seed {found.seed}. A disaster in fewer than 1 deal in "
+        f"{1 / found.unseen:,.0f} could have gone unseen."
+    )

@@ -26,6 +26,11 @@ class Setting(msgspec.Struct, frozen=True):
     def size(self) -> int:
         return int(self.spec[0])
 
+    @property
+    def teams(self) -> int:
+        """How many places a mixed table has for players, each with its copies."""
+        return self.size // int(self.labels.get("copies", 1))
+
 
 class Option(NamedTuple):
     """It becomes a command-line option, a key of plans and a column of the results."""
@@ -44,8 +49,8 @@ class Column(NamedTuple):
     help: str = ""
     format: str = ",.0f"
     # For a figure that is not stored but worked out, if it exists, from one setting's totals of
-    # the other columns [player], its seating and its size.
-    derive: Callable[[Mapping[str, Floats], str, int], Floats | None] | None = None
+    # the other columns [player], its seating and the setting.
+    derive: Callable[[Mapping[str, Floats], str, Setting], Floats | None] | None = None
 
 
 class Display(Protocol):

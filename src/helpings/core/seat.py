@@ -6,7 +6,7 @@ import sys
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -81,6 +81,9 @@ class Adapter(ABC):
     """Between a game's engine and one Python player, for one game."""
 
     methods: tuple[str, ...] = ("act",)  # a class with one of these is a player
+    # By a word in a player's code, a module with compiled code that it will need. Confined, it
+    # could not reach the cache, so that module is imported before it starts.
+    compiled: ClassVar[dict[str, str]] = {}
 
     @abstractmethod
     def __init__(self, player: Any, seat: Seat, writable: bool) -> None:

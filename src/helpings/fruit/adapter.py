@@ -1,6 +1,6 @@
 """Between the engine and a Python player."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from helpings.fruit.view import View
 
 
 class FruitAdapter(Adapter):
+    compiled: ClassVar = {"dish": "helpings.fruit.dishing"}
+
     def __init__(self, player: Any, seat: Seat, writable: bool) -> None:
         self._writable = writable
         self._seen, self._which = np.empty((seat.size + 1, FRUITS), np.int64), list[Any]()

@@ -28,7 +28,7 @@ def _random_market(table: Struct) -> None:
 
 
 @kernel
-def _buy(table: Struct, pieces: int) -> None:
+def buy(table: Struct, pieces: int) -> None:
     """Fill the serving bowl, which is held as the running sums of its fruits' counts."""
     serving, edges = table.serving, table.spare
     total = running = 0.0
@@ -44,7 +44,7 @@ def _buy(table: Struct, pieces: int) -> None:
 
 
 @kernel
-def _dish_out(table: Struct, helping: int, pieces: int) -> None:
+def dish_out(table: Struct, helping: int, pieces: int) -> None:
     """Fill each bowl with clusters of 1 to 3 pieces of a fruit drawn from what is left."""
     sums, remaining = table.spare, table.size * pieces
     for fruit in range(FRUITS):
@@ -75,9 +75,9 @@ def draw(table: Struct, spec: Struct, keys: Keys, number: int) -> None:
         _random_market(table)
     for fruit in range(len(spec) - 2):
         table.weights[fruit] = spec[2 + fruit]
-    _buy(table, table.size * pieces)
+    buy(table, table.size * pieces)
     for helping in range(2):
-        _dish_out(table, helping, pieces)
+        dish_out(table, helping, pieces)
     for seat in range(table.size):
         draw_points(table.dealer, table.points[seat], FRUITS)
 

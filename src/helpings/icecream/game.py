@@ -9,7 +9,7 @@ import numpy as np
 from helpings import games
 from helpings.core.engine import Engine
 from helpings.core.errors import unknown
-from helpings.core.game import Column, Display, Game, Option
+from helpings.core.game import Column, Display, Game, Option, Setting
 from helpings.core.learning import LearningEngine
 from helpings.core.seat import Floats
 from helpings.icecream.adapter import IceCreamAdapter
@@ -24,14 +24,15 @@ def check_flavors(flavors: Any) -> tuple[int, list[float]]:
     return int(flavors), [int(flavors)]
 
 
-def _gain(totals: Mapping[str, Floats], seating: str, size: int) -> Floats | None:
+def _gain(totals: Mapping[str, Floats], seating: str, setting: Setting) -> Floats | None:
     """What each player's tablemates took, less what they take whoever they sit with."""
     own, mates, players = totals["individual"], totals["tablemates"], len(totals["score"])
     if seating == "self":
         return None
     if seating == "company" or players == 1:
         return mates - float(mates.mean())
-    seats_each = np.bincount(np.arange(size) % players)
+    size = setting.size
+    seats_each = np.bincount(np.arange(size) % setting.teams % players)
     copies = seats_each @ (seats_each - 1) / (size * (size - 1)) if size > 1 else 1
     usual: Floats = copies * own + (1 - copies) * (own.sum() - own) / (players - 1)
     return mates - usual

@@ -1,9 +1,10 @@
-"""The whole rules of Ice Cream."""
+"""The rules of Ice Cream. That of the spoon is in spoon.py."""
 
 import numpy as np
 
 from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.streams import STREAM, below
+from helpings.icecream import spoon as plain
 from helpings.icecream.constants import (
     CORNERS,
     DEPTH,
@@ -79,24 +80,18 @@ def _hand(sight: Struct, seat: int) -> None:
     sight.room = HELPING
 
 
+cells, _highest, _fits = inlined(plain.cells), inlined(plain.highest), inlined(plain.fits)
+
+
 @inlined
 def spoon(height: Struct, x: int, y: int) -> int:
-    """Which corners a spoon takes, as a mask: those of its four columns that stand highest."""
-    a, b, c, d = height[x, y], height[x, y + 1], height[x + 1, y], height[x + 1, y + 1]
-    level = max(a, b, c, d)
-    return int(
-        ((a == level) + 2 * (b == level) + 4 * (c == level) + 8 * (d == level)) * (level > 0)
-    )
-
-
-@inlined
-def cells(mask: int) -> int:
-    return (mask & 1) + (mask >> 1 & 1) + (mask >> 2 & 1) + (mask >> 3)
+    """Which corners a spoon takes, as a mask."""
+    return _highest(height[x, y], height[x, y + 1], height[x + 1, y], height[x + 1, y + 1])
 
 
 @inlined
 def fits(mask: int, room: int) -> bool:
-    return (mask > 0) & (cells(mask) <= room)
+    return _fits(cells(mask), room)
 
 
 @inlined

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from helpings.core.seat import Ints, Json, lazy, private
+from helpings.icecream import spoon
 from helpings.icecream.constants import (
     CELLS,
     COLUMNS,
@@ -54,7 +55,7 @@ def _spoonful(position: int, mask: int) -> Spoonful:
 
 
 _PLACES = SPOON_XS, SPOON_YS
-_COUNTS = bytes(mask.bit_count() for mask in range(256))
+_COUNTS = bytes(spoon.cells(mask) for mask in range(256))
 # [corner, 16 * position + mask]: the column that is taken from, or else one past the last.
 _FIRST_MASK = 16 * np.arange(PASS)
 _COLUMN = np.arange(COLUMNS).reshape(LENGTH, WIDTH)
@@ -66,6 +67,27 @@ _TAKEN = np.array(
         for bit, (x, y) in enumerate(CORNERS)
     ]
 )
+
+
+_highest = functools.cache(spoon.highest)
+
+
+@functools.cache
+def _legal(room: int) -> bytes:
+    """A table that turns the masks of spoonfuls that do not fit into 0."""
+    return bytes(mask * spoon.fits(count, room) for mask, count in enumerate(_COUNTS))
+
+
+@functools.cache
+def _around(x: int, y: int, mask: int) -> tuple[list[int], list[tuple[int, ...]]]:
+    """The columns that a spoonful takes from, and each place over them with its four columns."""
+    taken = _spoonful(x * SPOON_YS + y, mask).cells
+    near = {(i - dx, j - dy) for i, j in taken for dx, dy in CORNERS}
+    return [i * WIDTH + j for i, j in taken], [
+        (i * SPOON_YS + j, *((i + dx) * WIDTH + j + dy for dx, dy in CORNERS))
+        for i, j in near
+        if 0 <= i < SPOON_XS and 0 <= j < SPOON_YS
+    ]
 
 
 class Earlier(NamedTuple):
@@ -129,6 +151,41 @@ class View:
         taken = _TAKEN.take(_FIRST_MASK + np.frombuffer(self._now["spoons"], np.uint8), 1)
         sums: NDArray[Any] = np.add.reduce(tops.take(taken))
         return sums.reshape(_PLACES)
+
+    def after(self, scoop: tuple[int, int], rng: np.random.Generator) -> "View":
+        """The view after a legal spoonful. What it uncovers is drawn from the covered cells."""
+        now, x, y = self._now, int(scoop[0]), int(scoop[1])
+        mask = 0 <= x < SPOON_XS and 0 <= y < SPOON_YS and now["spoons"][x * SPOON_YS + y]
+        if not mask:
+            raise ValueError(f"after takes a legal spoonful, and that at {(x, y)} is not.")
+        top, height, took = bytearray(now["top"]), bytearray(now["height"]), list(now["took"])
+        (columns, places), covered = _around(x, y, mask), self._covered.copy()
+        for column in columns:
+            took[top[column]] += 1
+            height[column] -= 1
+            flavor = -1
+            if height[column]:
+                pick = rng.random() * sum(covered)
+                while pick >= 0:
+                    flavor += 1
+                    pick -= covered[flavor]
+                covered[flavor] -= 1
+            top[column] = flavor & 255
+        room, spoons = now["room"] - len(columns), bytearray(now["spoons"])
+        for place, a, b, c, d in places:
+            spoons[place] = _highest(height[a], height[b], height[c], height[d])
+        legal = spoons.translate(_legal(room))
+        changed = {"top": top, "height": height, "spoons": legal, "room": room, "took": took}
+        view = View(now | changed, self._earlier, self._writable)
+        vars(view)["_covered"] = covered
+        return view
+
+    @lazy
+    def _covered(self) -> list[int]:
+        """Of each flavor. Not from `left`, as a player may change the arrays that it is given."""
+        taken = self._earlier.bowls.sum(axis=0) + self._now["took"]
+        each, top = CELLS // len(taken), self._now["top"]
+        return [each - gone - top.count(flavor) for flavor, gone in enumerate(taken.tolist())]
 
     def scoops(self) -> list[Spoonful]:
         """The spoonfuls that are legal now. Any of them can be returned as the move."""

@@ -1,10 +1,12 @@
 """Python players that run in the referee's own process, with no guard and no limit."""
 
+import functools
 import inspect
 import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Self
 
 from helpings.core.engine import Engine
@@ -13,6 +15,7 @@ from helpings.core.faults import LOG_LIMIT, Foul
 from helpings.core.game import Game
 from helpings.core.referee import Mover
 from helpings.core.seat import Json, Move
+from helpings.players import parameters
 from helpings.players.entrant import Entrant
 from helpings.players.host import Host
 from helpings.players.instance import build
@@ -24,11 +27,21 @@ class ClassPlayer(Entrant):
     local = True
 
     @classmethod
-    def find(cls, game: Game, player: type) -> Self:
-        if not any(hasattr(player, method) for method in game.adapter.methods):
-            raise UsageError(f"The class {player.__name__} has no method act(self, view).")
+    def find(cls, game: Game, given: type | functools.partial[Any]) -> Self:
+        partial = given if isinstance(given, functools.partial) else functools.partial(given)
+        kind, values, methods = partial.func, partial.keywords, game.adapter.methods
+        if not isinstance(kind, type) or partial.args:
+            raise UsageError("A partial must be of a player's class, with named parameters only.")
+        if not any(hasattr(kind, method) for method in methods):
+            raise UsageError(f"The class {kind.__name__} has no method act(self, view).")
+        try:
+            player = parameters.applied(kind, values, methods)
+        except Foul as foul:
+            raise UsageError(foul.message) from None
+        plain = {key: value for key, value in values.items() if isinstance(value, Real | str)}
+        name = kind.__name__ + parameters.spelt(plain)
+        file = getattr(inspect.getmodule(kind), "__file__", None) or ""
         # A class can depend on anything in the caller's memory, so its games are never reused.
-        name, file = player.__name__, getattr(inspect.getmodule(player), "__file__", None) or ""
         return cls(name, name, secrets.token_hex(8), file, player=player)
 
     def sit(self, host: Host, start: Json) -> Mover:

@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
@@ -24,6 +24,7 @@ class Entrant(ABC):
     files: sources.Files = field(default_factory=dict, repr=False)
     builtin: int = OUTSIDER  # its number in the engine
     needs_guards: bool = False  # it came with a class, and nobody has vouched for it
+    parameters: Mapping[str, str] = field(default_factory=dict)  # as they were typed
 
     hosted: ClassVar[bool] = False  # it runs in a sandbox, under limits
     local: ClassVar[bool] = False  # it is an object in the caller's own memory
@@ -31,6 +32,9 @@ class Entrant(ABC):
     @abstractmethod
     def sit(self, host: Host, start: Json) -> Mover:
         """Take a seat for one game."""
+
+    def with_parameters(self, typed: Mapping[str, str]) -> Self:
+        raise UsageError(f"{self.name} takes no parameters. Only a player in Python does.")
 
     def loaded(self, host: Host) -> Self:
         """Itself, with whatever it has compiled. Raises `UsageError` if it cannot play."""

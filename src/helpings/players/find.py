@@ -1,5 +1,6 @@
 """From what a user types for a PLAYER to the code that will play."""
 
+import functools
 import os
 import re
 from collections.abc import Collection
@@ -9,7 +10,7 @@ from typing import Any, TypeAlias
 
 from helpings.core.errors import UsageError, unknown
 from helpings.core.game import Game
-from helpings.players import tree
+from helpings.players import parameters, tree
 from helpings.players.classes import ClassPlayer
 from helpings.players.command import CommandPlayer
 from helpings.players.entrant import BuiltinPlayer, Entrant
@@ -17,16 +18,39 @@ from helpings.players.entries import WITHIN, check_name, class_at, in_folder, su
 from helpings.players.imports import rivals_of
 from helpings.players.python import PythonPlayer
 
-Player: TypeAlias = str | os.PathLike[str] | type | Entrant | tuple[str, Any]  # or (name, player)
+Player: TypeAlias = (
+    str | os.PathLike[str] | type | functools.partial[Any] | Entrant | tuple[str, Any]
+)  # the pair is (name, player)
 
 
 def split_label(player: Player) -> tuple[str | None, Player]:
     if isinstance(player, tuple):
         return player
     labelled = isinstance(player, str) and re.fullmatch(r"(?s)(?!cmd:)([^=]+)=(.+)", player)
-    if labelled and not os.path.lexists(labelled[0]):
-        return labelled[1], labelled[2]
-    return None, player
+    if not labelled or os.path.lexists(labelled[0]):
+        return None, player
+    # A label may hold a colon too: week:one=champion.
+    before = re.fullmatch(r"(?s)(.+):[^\W\d]\w*", labelled[1])
+    is_path = before and (os.path.lexists(before[1]) or re.search(r"[./\\]|::", before[1]))
+    if is_path or (before and re.match(r"-?\.?\d[^a-z]*(:|$)", labelled[2])):
+        return None, player
+    return labelled[1], labelled[2]
+
+
+def _split_parameters(player: Player) -> tuple[Player, dict[str, list[str]]]:
+    if isinstance(player, str) and not (player.startswith("cmd:") or os.path.lexists(player)):
+        return parameters.split(player)
+    return player, {}
+
+
+def swept(player: Player) -> list[Player]:
+    """One PLAYER for each combination of the values that are listed."""
+    label, rest = split_label(player)
+    rest, lists = _split_parameters(rest)
+    suffixes = list(map(parameters.spelt, parameters.combinations(lists)))
+    if len(suffixes) == 1:
+        return [player]
+    return [(label + each, f"{rest}{each}") if label else f"{rest}{each}" for each in suffixes]
 
 
 def path_of(game: Game, player: Player) -> Path | None:
@@ -50,7 +74,7 @@ def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
         return replace(find(game, player, rivals), name=label)
     if isinstance(player, Entrant):
         return player
-    if isinstance(player, type):
+    if isinstance(player, type | functools.partial):
         return ClassPlayer.find(game, player)
     if not isinstance(player, str | os.PathLike):
         raise UsageError(f"A player is a name, a path or a class, not {player!r}.")
@@ -64,6 +88,12 @@ def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
             return _at(game, path, rivals)
         except UsageError as error:
             raise UsageError(f"{path.name} cannot play. {error}") from None
+    bare, lists = _split_parameters(player)
+    if lists:
+        typed, *others = parameters.combinations(lists)
+        if others:
+            raise UsageError(f"{player} is several players. Only a tournament takes such a list.")
+        return find(game, bare, rivals).with_parameters(typed)
     download, _, name = str(player).partition(WITHIN)
     if (path := path_of(game, download)) and is_folder(path):
         found = {each.name: each for each in submitted(game, path, class_at(game, path), rivals)}
@@ -72,8 +102,8 @@ def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
         return found[name]
     if re.search(r"[./\\]", str(player)):
         raise UsageError(f"There is no file or folder {str(player)!r}.")
-    others = ["a .py file", "a player's folder", "cmd:COMMAND"]
-    raise unknown("player", str(player), [*game.builtins, *others])
+    kinds = ["a .py file", "a player's folder", "cmd:COMMAND"]
+    raise unknown("player", str(player), [*game.builtins, *kinds])
 
 
 def _at(game: Game, path: Path, rivals: Collection[Path]) -> Entrant:

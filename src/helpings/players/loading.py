@@ -7,7 +7,7 @@ import os
 import random
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import PurePosixPath
 from types import CodeType, ModuleType
@@ -16,6 +16,7 @@ from typing import Any, Self
 import numpy as np
 
 from helpings.core.faults import Foul
+from helpings.players import parameters
 from helpings.players.instance import blame
 
 _WORTH_CACHING = 2**13  # bytes of compiled code. Less is quicker to compile than to copy
@@ -102,8 +103,8 @@ class OwnModules:
         self._names.clear()
         self.by_file.clear()
 
-    def load(self, methods: Sequence[str], seed: int) -> type:
-        """Run the player's file, and return its class."""
+    def load(self, methods: Sequence[str], seed: int, typed: Mapping[str, str]) -> Any:
+        """Run the player's file, and return its class with the parameters that were typed."""
         random.seed(seed)
         np.random.seed(seed)
         if "numba" in sys.modules:
@@ -113,7 +114,8 @@ class OwnModules:
                 module = self.by_file.get(spec.origin or "") or self._run(spec)
         except BaseException as error:
             blame(error, self._folder)
-        return _player_in(module, self._file.name, methods)
+        values = {name: parameters.value_of(text) for name, text in typed.items()}
+        return parameters.applied(_player_in(module, self._file.name, methods), values, methods)
 
     def _run(self, spec: ModuleSpec) -> ModuleType:
         if not spec.origin:  # a folder with no __init__.py, which is quicker to make by hand

@@ -4,22 +4,26 @@ import contextlib
 import inspect
 import os
 import posixpath
+import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
+import msgspec
+
 from helpings.core.game import Game
 from helpings.core.referee import Mover
 from helpings.core.seat import Json, Move
-from helpings.players import sources, tryout
+from helpings.players import parameters, sources, tryout
 from helpings.players.classes import LocalMover
 from helpings.players.host import Host
 from helpings.players.hosted import HostedPlayer
 from helpings.players.imports import Reach, is_library, reach
 from helpings.players.instance import build
 from helpings.players.loading import OwnModules
+from helpings.players.serve import Brief
 from helpings.players.submissions import Submission
 from helpings.players.tree import File, Folder
 from helpings.sandbox.limits import Limits
@@ -71,6 +75,16 @@ class PythonPlayer(HostedPlayer):
             self, beside=[n for n in folder.items if n not in brought][: _MOST_NAMES * 10]
         )
 
+    def with_parameters(self, typed: Mapping[str, str]) -> Self:
+        suffix = parameters.spelt(typed)
+        return replace(
+            self,
+            name=self.name + suffix,
+            source=self.source + suffix,
+            version=sources.digest({}, [self.version, *sorted(map("=".join, typed.items()))]),
+            parameters=typed,
+        )
+
     def blank(self) -> Self:
         files, version = {"blank.py": b""}, f"{self.version}-blank"
         return replace(self, version=version, files=files, entry=list(files), libraries=())
@@ -78,25 +92,38 @@ class PythonPlayer(HostedPlayer):
     def code(self) -> object:
         """The same for a file and its copy under another name."""
         own = {name: text for name, text in self.files.items() if "__pycache__" not in name}
-        return {"" if name == self.entry[-1] else name: text for name, text in own.items()}
+        unnamed = {"" if name == self.entry[-1] else name: text for name, text in own.items()}
+        return unnamed, self.parameters
 
     def program(self, game: Game, limits: Limits, code: Path) -> Program:
         paths = list(code.rglob("*"))
         preload = [name for name in self.libraries if name.split(".")[0] in _LIBRARIES]
-        needs = ["numba"] * ("numba" in preload)
-        needs += ["shared"] * any(path.stat().st_size > LARGE_FILE for path in paths)
+        scripts = [path.read_bytes() for path in paths if path.suffix == ".py" and path.is_file()]
+        compiled = [
+            module
+            for word, module in game.adapter.compiled.items()
+            if any(re.search(rb"\b%s\b" % word.encode(), text) for text in scripts)
+        ]
+        compiled[:0] = ["numba"] * bool(compiled or "numba" in preload)
         folders = [code / folder for folder in PurePosixPath(self.entry[-1]).parents]
         if any(p.parent in folders and p.stem in sys.stdlib_module_names for p in paths):
             preload = []  # or a library would import the standard module first, unlike at home
         adapter = game.adapter.__module__
-        words = [f"{adapter}:{game.adapter.__qualname__}", self.package, ",".join(needs)]
+        brief = Brief(
+            f"{adapter}:{game.adapter.__qualname__}",
+            self.package,
+            list(self.entry),
+            dict(self.parameters),
+            compiled,
+            any(path.stat().st_size > LARGE_FILE for path in paths),
+        )
         return Program(
             code=str(code),
-            words=[*words, *self.entry],
+            words=[msgspec.json.encode(brief).decode()],
             readable=python_libraries(),
             memory=limits.memory,
             module="helpings.players.serve",
-            preload=[adapter, "numpy", "numpy.random", *preload],
+            preload=[adapter, "numpy", "numpy.random", *preload, *compiled],
             import_path=[str(Path(inspect.getfile(game.adapter)).parents[adapter.count(".")])],
         )
 
@@ -110,13 +137,16 @@ class PythonPlayer(HostedPlayer):
             with tryout.refusing("It does not load"):
                 self._load_here(host, 0)
             return self
-        return replace(self, files=self.files | tryout.compile_once(self, host))
+        caches = tryout.compile_once(self, host)
+        if self.parameters:  # its constructor may refuse their values
+            self.construct(host, tryout.starts(host, [host.game.setting()]))
+        return replace(self, files=self.files | caches)
 
     def _load_here(self, host: Host, seed: int) -> tuple[type, str, Callable[[], Any]]:
         """Returns its class, its folder, and a context in which it finds its modules and data."""
         folder = self.folder or str(host.unpacked(self))
         modules = OwnModules(folder, self.package, self.entry)
-        is_lone_file = self.folder and self.source.endswith(".py")
+        is_lone_file = self.folder and parameters.split(self.source)[0].endswith(".py")
         place = os.getcwd() if is_lone_file else modules.home
 
         @contextlib.contextmanager
@@ -129,7 +159,7 @@ class PythonPlayer(HostedPlayer):
                     place = os.getcwd()
 
         with at_home():
-            return modules.load(host.game.adapter.methods, seed), folder, at_home
+            return modules.load(host.game.adapter.methods, seed, self.parameters), folder, at_home
 
     def _build_here(
         self, host: Host, start: Json, log: Callable[[str], Any]

@@ -1,17 +1,18 @@
 """From a list of PLAYERs and folders of submissions to entrants that are known to load."""
 
 import collections
+import itertools
 import logging
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from helpings.core.errors import UsageError, storable
-from helpings.core.game import Game, Setting
+from helpings.core.game import Setting
 from helpings.players import entries, tryout
 from helpings.players.entrant import Entrant
-from helpings.players.find import Player, find, is_folder, path_of, split_label
+from helpings.players.find import Player, find, is_folder, path_of, split_label, swept
 from helpings.players.host import Host
 from helpings.players.imports import is_library
 from helpings.players.python import PythonPlayer
@@ -31,9 +32,8 @@ def as_list(given: Any) -> list[Any]:
     return list(given) if is_many else [given]
 
 
-def seated(host: Host, players: Sequence[Player], rivals: Set[Path] | None = None) -> list[Entrant]:
-    """One entrant for each PLAYER, of which many may be the same. By default all are rivals."""
-    rivals = _rivals(host.game, players) if rivals is None else rivals
+def seated(host: Host, players: Sequence[Player], rivals: Collection[Path] = ()) -> list[Entrant]:
+    """One entrant for each PLAYER, of which many may be the same."""
     found = {player: find(host.game, player, rivals) for player in _distinct(players)}
     loaded = dict(zip(found, _loaded(host, [*found.values()]), strict=True))
     return [_required(found[player], loaded[player]) for player in players]
@@ -47,7 +47,7 @@ def entered(
     unguarded: bool,
 ) -> tuple[list[Entrant], list[Entrant], dict[str, str]]:
     """A tournament's entrants, its company, and why each other submission is not playable."""
-    found, rivals = _found(host, players, company, unguarded)
+    found, rivals = _found(host, players, unguarded)
     everyone = named([entrant for entrant, _ in found])
     outcomes = dict(zip(everyone, _loaded(host, everyone), strict=True))
     for entrant, (_, is_submitted) in zip(everyone, found, strict=True):
@@ -74,9 +74,9 @@ def entered(
 
 
 def _found(
-    host: Host, players: Sequence[Player], company: Sequence[Player], unguarded: bool
+    host: Host, players: Sequence[Player], unguarded: bool
 ) -> tuple[list[tuple[Entrant, bool]], set[Path]]:
-    """Each entrant and whether it came from a folder of submissions, and where all of them lie."""
+    """Each entrant and whether it came from a folder of submissions, and where those lie."""
     game = host.game
     classes = {
         player: (path, found)
@@ -84,7 +84,7 @@ def _found(
         if (path := path_of(game, player)) and is_folder(path) and not split_label(player)[0]
         if (found := entries.class_at(game, path))
     }
-    rivals = _rivals(game, [*company, *(player for player in players if player not in classes)])
+    rivals = set[Path]()
     if classes and not unguarded:
         machine.require_guards()
     for path, each in classes.values():
@@ -92,7 +92,7 @@ def _found(
         items = [item for name, item in each.entries.items() if name not in each.helpers.items]
         rivals |= {item.path for item in items if item.path}
     entrants = list[tuple[Entrant, bool]]()
-    for player in players:
+    for player in itertools.chain.from_iterable(map(swept, players)):
         if player in classes:
             entrants += [
                 (replace(entrant, needs_guards=not unguarded), True)
@@ -143,11 +143,6 @@ def _distinct(players: Sequence[Player]) -> list[Player]:
         if not isinstance(player, Hashable):
             raise UsageError(f"A player is a name, a path or a class, not {player!r}.")
     return list(dict.fromkeys(players))
-
-
-def _rivals(game: Game, players: Sequence[Player]) -> set[Path]:
-    paths = (path_of(game, player) for player in _distinct(players))
-    return {path.resolve() for path in paths if path}
 
 
 def named(entrants: list[Entrant]) -> list[Entrant]:

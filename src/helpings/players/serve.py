@@ -20,6 +20,20 @@ from helpings.players.loading import OwnModules, numba_seeder
 from helpings.sandbox import scratch
 
 
+class Brief(msgspec.Struct):
+    """What a process is told of its player, as its one argument."""
+
+    adapter: str
+    package: str
+    entry: list[str]
+    parameters: dict[str, str]
+    compiled: list[str]  # modules that must be imported before the player's code runs
+    shares_files: bool
+
+
+_read_brief = msgspec.json.Decoder(Brief).decode
+
+
 def before_fork() -> None:
     # A ThreadPool takes one lock that is meant for processes, which the guards would refuse.
     locks = importlib.import_module("multiprocessing.synchronize")
@@ -29,7 +43,7 @@ def before_fork() -> None:
     libraries.note_new()
 
 
-def main(adapter_name: str, package: str, needs: str, *entry: str) -> None:
+def main(argument: str) -> None:
     # The protocol moves to private descriptors, so that `print` and `input` cannot touch it.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -50,16 +64,17 @@ def main(adapter_name: str, package: str, needs: str, *entry: str) -> None:
         return str(reply["line"])
 
     debugger: Any = None
-    adapter = pkgutil.resolve_name(adapter_name)
+    brief = _read_brief(argument)
+    adapter = pkgutil.resolve_name(brief.adapter)
     move, decode, encode = None, msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
-    if "shared" in needs:
+    if brief.shares_files:
         scratch.copy_on_write()
-    if "numba" in needs:  # now, so that it is seeded before the player's code runs
+    for module in brief.compiled:  # now, so that Numba is seeded for the player
         with contextlib.suppress(ImportError):
-            importlib.import_module("numba")
+            importlib.import_module(module)
             numba_seeder()
     folder, has_played = os.getcwd(), False
-    modules = OwnModules(folder, package, entry).__enter__()
+    modules = OwnModules(folder, brief.package, brief.entry).__enter__()
     os.chdir(modules.home)
     fresh = Fresh(folder)
     for line in requests:
@@ -81,7 +96,7 @@ def main(adapter_name: str, package: str, needs: str, *entry: str) -> None:
 
                     debugger = Debugger(read_line, log)
                 has_played, modules.caching = True, "caching" in request
-                player = modules.load(adapter.methods, request["seed"])
+                player = modules.load(adapter.methods, request["seed"], brief.parameters)
                 if request["type"] == "start":
                     move = build(adapter, player, request, write, folder, True)
                     answer["reusable"] = True

@@ -82,6 +82,7 @@ def _become_player(
             os.dup2(pipe, target)
         os.chdir(scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch)
+        os.environ.pop("XDG_CACHE_HOME", None)
         _confine(program, guards, scratch)
         os.closerange(3, last_file + 1)
         if program.module:

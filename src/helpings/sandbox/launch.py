@@ -27,6 +27,8 @@ _KEPT = (
     "PYENV_VERSION",
     "SYSTEMROOT",
     "APPDATA",
+    "LOCALAPPDATA",
+    "XDG_CACHE_HOME",
 )
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
 

@@ -100,6 +100,6 @@ class Plan(msgspec.Struct, frozen=True):
 
 def code_of(setting: Setting) -> str:
     """A setting's name in file names."""
-    return hashlib.sha256(
-        msgspec.json.encode([setting.labels, *map(float, setting.spec)])
-    ).hexdigest()[:10]
+    labels = {key: value for key, value in setting.labels.items() if (key, value) != ("copies", 1)}
+    named = msgspec.json.encode([labels, *map(float, setting.spec)])
+    return hashlib.sha256(named).hexdigest()[:10]

@@ -13,7 +13,9 @@ from helpings import games
 from helpings.core.errors import UsageError, unknown
 from helpings.core.files import read_text
 from helpings.core.seat import Json
+from helpings.players import parameters
 from helpings.players.command import split_command
+from helpings.players.entries import WITHIN
 from helpings.players.find import split_label
 
 _DEEPEST = 8
@@ -25,6 +27,7 @@ _KEYS = {
     "players": list[str] | str,
     "company": list[str] | str,
     "size": list[int] | int,
+    "copies": list[int] | int,
     "deals": int,
     "seed": int,
     "tables": str,
@@ -100,8 +103,9 @@ def _parse(path: Path) -> Json:
 
 def _rebased(text: str, base: Path) -> str:
     label, rest = split_label(text)
-    if label and not (base / text).exists():
+    if label and not any(os.path.exists(base / p) for p in (text, text.partition(":")[0])):
         return f"{label}={_rebased(str(rest), base)}"
     if text.startswith("cmd:"):
         return "cmd:" + shlex.join(_rebased(word, base) for word in split_command(text[4:]))
-    return str(base.absolute() / text) if os.path.lexists(base / text) else text
+    paths = text, parameters.split(text)[0].partition(WITHIN)[0]
+    return str(base.absolute() / text) if any(os.path.lexists(base / p) for p in paths) else text

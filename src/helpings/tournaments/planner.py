@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from helpings.core.errors import UsageError, unknown, whole
+from helpings.core.errors import UsageError, is_whole, unknown, whole
 from helpings.core.game import Game, Setting
 from helpings.players.entrant import Entrant
 from helpings.players.roster import as_list
@@ -35,10 +35,34 @@ def settings(game: Game, sizes: Any, options: Mapping[str, Any]) -> list[Setting
     return game.grid(as_list(sizes), lists)
 
 
-def usual_sizes(game: Game, seating: Seating, players: int) -> Sequence[int]:
+def with_copies(grid: list[Setting], copies: Any, seating: Seating) -> list[Setting]:
+    """Each setting with each number of copies that divides its size."""
+    counts = [whole("The number of copies", count, 1, 10**6) for count in as_list(copies)]
+    if set(counts) == {1}:
+        return grid
+    if seating != "mixed":
+        raise UsageError("Copies are for mixed tables, so not for company or tables of copies.")
+    sizes = list(dict.fromkeys(setting.size for setting in grid))
+    for size in sizes:
+        if all(size % count for count in counts):
+            raise UsageError(f"A table of {size} cannot be shared out in copies of {counts}.")
+    for count in counts:
+        if all(size % count for size in sizes):
+            raise UsageError(f"No table can be shared out in copies of {count}: sizes are {sizes}.")
+    return [
+        Setting(setting.labels | {"copies": count}, setting.spec)
+        for setting in grid
+        for count in dict.fromkeys(counts)
+        if setting.size % count == 0
+    ]
+
+
+def usual_sizes(game: Game, seating: Seating, players: int, copies: Any) -> Sequence[int]:
     """Where scores are shared, tables that leave someone out, so that cooperation can show."""
+    counts = [count for count in as_list(copies) if is_whole(count) and count > 0]
     if game.cooperative and seating == "mixed":
-        return [size for size in game.sizes if size < players] or [game.size]
+        fit = [s for s in game.sizes if any(s % n == 0 and s < players * n for n in counts)]
+        return fit or [game.size]
     return game.sizes or [game.size]
 
 
@@ -54,7 +78,7 @@ def make(
     unplayable: Mapping[str, str] = {},
 ) -> Plan:
     whole("The number of playable entrants", len(players), 1, MAX_PLAYERS)
-    crowded = sorted({s.size for s in grid if 1 < len(players) <= s.size})
+    crowded = sorted({s.size for s in grid if 1 < len(players) <= s.teams})
     if game.cooperative and seating == "mixed" and crowded:
         logging.getLogger("helpings").warning(
             "At size %s all %d players sit at every table, so the order follows each one's own "

@@ -71,7 +71,8 @@ def lineups(
     if plan.company:
         (guests, spots), first = np.divmod(indices, setting.size), deals % len(plan.company)
         if plan.tables == "duel":  # one seat a deal, at random, so that deals are all alike
-            draws = np.random.default_rng(plan.seed).random((deals[-1] + 1, 2))[deals]
+            rng = np.random.default_rng([plan.seed, plan.settings.index(setting)])
+            draws = rng.random((deals[-1] + 1, 2))[deals]
             spots, first = (draws * (setting.size, len(plan.company))).astype(int).T
             guests = indices
         company = (np.arange(len(plan.company))[:, None] + seats) % len(plan.company)
@@ -80,8 +81,8 @@ def lineups(
         return seated
     if plan.tables == "self" or players == 1:
         return np.repeat(indices.astype(np.int16)[:, None], setting.size, axis=1)
-    rings = _rings(players, setting.size, min(plan.deals, _RINGS))
-    spots = (np.arange(players)[:, None] + seats) % players
+    rings = _rings(players, setting.teams, min(plan.deals, _RINGS))
+    spots = (np.arange(players)[:, None] + seats % setting.teams) % players
     return rings[deals[:, None] % _RINGS, spots[indices]]
 
 

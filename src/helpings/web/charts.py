@@ -5,12 +5,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from helpings.analysis.results import Results
+from helpings.analysis.sweeps import Sweep
 from helpings.core.seat import Json
+from helpings.players import parameters
 
 _MOST_POINTS = 40  # on a line; a larger table's neighbouring seats are pooled
-_MOST_SIZES = 12
+_MOST_TICKS = 7
+STYLES = 6
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,28 @@ class Axis:
         """In percent of the axis. What lies beyond an end is drawn at that end."""
         low, high = self.ticks[0], self.ticks[-1]
         return round(100 * min(max((value - low) / (high - low), 0), 1), 2)
+
+
+class Line(NamedTuple):
+    name: str
+    points: Sequence[tuple[float, float]]
+    style: int | None = None  # one of the stylesheet's; without one it is faint
+    bars: Sequence[tuple[float, float, float]] = ()  # intervals: x, low and high
+
+
+@dataclass
+class Chart:
+    title: str
+    ticks: dict[float, str]  # along the bottom
+    lines: Sequence[Line]  # the first is drawn on top
+    across: str = ""  # what the bottom measures
+
+    def __post_init__(self) -> None:
+        xs = [x for line in self.lines for x, _ in line.points] + list(self.ticks)
+        ys = [y for line in self.lines for _, y in line.points]
+        ys += [y for line in self.lines for _, *ends in line.bars for y in ends]
+        spare = 0.3 if min(xs) == max(xs) or any(line.bars for line in self.lines) else 0
+        self.x, self.y = Axis([min(xs) - spare, max(xs) + spare]), Axis.over(ys or [0], steps=4)
 
 
 def share_axis(rows: Sequence[Json]) -> Axis:
@@ -56,9 +82,8 @@ def heat_map(results: Results, players: Sequence[str]) -> Json:
     return {"headings": headings, "rows": rows, "shades": shades}
 
 
-def seat_charts(results: Results, players: Sequence[str]) -> list[Json]:
+def seat_charts(results: Results, players: Sequence[str]) -> list[Chart]:
     """For each table size, a line of mean scores by seat for each player, best player first."""
-    sizes = sorted({setting.size for setting in results.plan.settings if setting.size > 1})
     lines: dict[int, dict[str, list[tuple[float, float]]]] = defaultdict(lambda: defaultdict(list))
     entries = results.plan.players
     for size, entry, seat, score in results.select(
@@ -67,12 +92,41 @@ def seat_charts(results: Results, players: Sequence[str]) -> list[Json]:
     ):
         lines[size][entries[entry].name].append((seat, score))
     charts = []
-    for size in sizes[:: math.ceil(len(sizes) / _MOST_SIZES) or 1]:
-        if size in lines:
-            scores = Axis.over((y for line in lines[size].values() for _, y in line), steps=4)
-            seats = [int(x) for x in Axis.over([0, size - 1], min(size - 1, 7)).ticks if x < size]
-            ordered = [(name, lines[size].get(name, [])) for name in players]
-            charts.append({"size": size, "scores": scores, "seats": seats, "lines": ordered})
+    for size in sorted(lines.keys() - {1}):
+        seats = Axis.over([0, size - 1], min(size - 1, _MOST_TICKS)).ticks
+        drawn = [
+            Line(name, lines[size][name], place if place < STYLES else None)
+            for place, name in enumerate(players)
+        ]
+        ticks = {seat: f"{seat:g}" for seat in seats if seat < size}
+        charts.append(Chart(f"Tables of {size:,}", ticks, drawn, "seat"))
+    return charts
+
+
+def sweep_charts(sweep: Sweep) -> list[Chart]:
+    """Share against each parameter, with a line for each choice of the others."""
+
+    def order(text: str) -> tuple[bool, float]:
+        value = parameters.value_of(text)
+        return (False, value) if isinstance(value, int | float) else (True, 0)
+
+    charts = []
+    for name in sweep.varied:
+        values = sorted(dict.fromkeys(v.get(name, "default") for v, _ in sweep.rows), key=order)
+        groups = defaultdict[str, dict[int, Json]](dict)
+        for typed, row in sweep.rows:
+            others = ", ".join(f"{key}={value}" for key, value in typed.items() if key != name)
+            groups[others][values.index(typed.get(name, "default"))] = row
+        lines = [
+            Line(others, [(x, rows[x]["share"]) for x in sorted(rows)])
+            for others, rows in groups.items()
+        ]
+        best = groups[lines[0].name]
+        bars = [(x, row["low"], row["high"]) for x, row in best.items() if row["low"] is not None]
+        lines[0] = lines[0]._replace(style=0, bars=bars)
+        ticks = list(enumerate(values))[:: math.ceil(len(values) / _MOST_TICKS)]
+        title = f"With {lines[0].name}" if lines[0].name else "Share"
+        charts.append(Chart(title, dict(ticks), lines, name))
     return charts
 
 

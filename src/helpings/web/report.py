@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from helpings.analysis import handouts
 from helpings.analysis.results import Results
+from helpings.analysis.sweeps import sweeps
 from helpings.core.files import write_whole
 from helpings.core.game import Setting
 from helpings.core.seat import Json
@@ -50,6 +51,7 @@ def page(results: Results) -> viewer.Page:
         axis=charts.share_axis(rows),
         heat=charts.heat_map(results, players),
         seat_charts=charts.seat_charts(results, players),
+        sweeps=[(sweep, charts.sweep_charts(sweep)) for sweep in sweeps(plan, rows)],
         times=charts.time_bars(rows, plan.time_limit),
         faults=results.faults,
         folder=results.as_typed,

@@ -1,0 +1,52 @@
+"""The players of a tournament that are one player under several parameters."""
+
+import collections
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from helpings.core.files import quoted
+from helpings.core.seat import Json
+from helpings.players import parameters
+from helpings.tournaments.plan import Plan
+
+
+@dataclass
+class Sweep:
+    name: str
+    plan: Plan
+    rows: list[tuple[dict[str, str], Json]]  # parameters and standing, best first
+
+    @property
+    def varied(self) -> list[str]:
+        names = dict.fromkeys(name for values, _ in self.rows for name in values)
+        return [name for name in names if len({v.get(name) for v, _ in self.rows}) > 1]
+
+    def command(self, folders: bool = True) -> str:
+        """Tries the best against the next on fresh deals. A page that is posted has no folders."""
+
+        def typed(source: str) -> str:
+            file = parameters.split(source)[0]
+            here = source.removeprefix(os.path.join(Path.cwd(), ""))
+            return here if folders else Path(file).name + source[len(file) :]
+
+        plan, sources = self.plan, {entry.name: entry.source for entry in self.plan.players}
+        pair = [typed(sources[row["player"]]) for _, row in self.rows[:2]]
+        words = ["helpings", "compare", plan.game, *pair]
+        for key in plan.settings[0].labels:
+            values = dict.fromkeys(str(setting.labels[key]) for setting in plan.settings)
+            words += [f"--{key}", ",".join(values)] * (key != "copies")
+        words += ["--tables", "self"] * (plan.tables == "self")
+        if plan.company:
+            words += ["--company", ",".join(typed(entry.source) for entry in plan.company)]
+        return " ".join(map(quoted, words))
+
+
+def sweeps(plan: Plan, standings: Sequence[Json]) -> list[Sweep]:
+    found = collections.defaultdict(list)
+    for row in standings:
+        name, *pairs = row["player"].split(":")
+        if pairs and all("=" in pair for pair in pairs) and row["share"] is not None:
+            found[name].append((dict(pair.split("=", 1) for pair in pairs), row))
+    return [Sweep(name, plan, rows) for name, rows in found.items() if rows[1:]]
