@@ -197,7 +197,7 @@ def test_each_game_starts_fresh_and_seeded(tmp_path):
     [
         ("for n in range(9): open(str(n), 'wb').write(bytes(2**25))", "more than 128 MB"),
         ("for n in range(6000): open(str(n), 'w').close()", "more than 5,000 files"),
-        ("os.makedirs('d/' * 101)", "more than 100 deep"),
+        ("[(os.mkdir('d'), os.chdir('d')) for _ in range(1100)]", "more than 100 deep"),
         (
             "self.kept = [tempfile.TemporaryFile() for _ in range(5)]\n"
             "[file.write(bytes(2**25)) for file in self.kept], time.sleep(2)",

@@ -86,7 +86,7 @@ TROUBLES = {
     "gus/report.pdf": "",
     "hal.py": sound("TABLE[78]", f"TABLE = {list(range(100_000))}"),
     "ida.py": sound(79, "x = 1 is 1\nimport warnings\nwarnings.warn('ida warns')"),
-    "jo/player.py": sound(80, "import os", "[(os.mkdir('d'), os.chdir('d')) for _ in range(1100)]"),
+    "jo/player.py": sound(80, "import os", "[(os.mkdir('d'), os.chdir('d')) for _ in range(90)]"),
     "kit/fruit/kit/Player.java": "// package fruit.dumb; abstract class Player\n" + java("kit", 81),
     "kit/fruit/kit/PlayerTest.java": "import org.junit.Test;",
     "kit/fruit/kit/old/Player.java": java("kit", 0),
