@@ -37,7 +37,7 @@ def test_an_entry_that_plays_the_champions_moves_is_named(game, size, deals, tmp
     options["company"] = ["threshold" if game == "fruit" else "greedy"]
     shown, moves = helpings.tournament(game, ["champion"], **options), {}
     for number in range(shown.games):
-        _, entries, (_, engine, record, *_) = shown.stored(number)
+        _, _, entries, (_, engine, record, *_) = shown.stored(number)
         seat = entries.index(0)
         own = moves[str([seat, engine.points(0, seat)])] = []
         own += [engine.spell(action) for action in engine.walk(record) if engine.movers[0] == seat]

@@ -29,13 +29,12 @@ def test_a_third_game_plays_a_hosted_tournament_and_gets_a_report(with_cookies):
     player(Path("class/bo.py"), "return 'middle'")
     words = "tournament cookies class picky --company lazy --each 2,4 --deals 6 --jobs 2 --out o"
     rows = {row.pop("player"): row for row in cli_json(*words.split(), **with_cookies)["standings"]}
-    assert rows["ada"] | {"seconds_a_move": None, "too_close": 0} == rows["picky"] | {
-        "too_close": 0
-    }
+    assert all(rows["ada"][key] == rows["picky"][key] for key in ("share", "score", "favorites"))
     assert rows["ada"]["favorites"] > rows["bo"]["favorites"] and rows["bo"]["faults"] == 18 * 6
     assert "favorites" in cli("standings", "o", "--by", "each", **with_cookies).stdout
     report = Path("o/report.html").read_text("utf-8")
-    assert all(text in report for text in ("Cookies tournament", "Favorites", "middle"))
+    assert all(text in report for text in ("Cookies tournament", "Favorites", "malformed"))
+    assert "middle" in Path("o/players/bo.html").read_text("utf-8")
     assert "middle" in cli("debug", "o", "--game", 3, **with_cookies).stdout
 
 

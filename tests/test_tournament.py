@@ -276,7 +276,7 @@ def test_any_value_in_a_plan_is_played_or_refused_in_words(key, value, tmp_path)
         assert helpings.tournament(**plan_file.read(path)).games > 0
 
 
-@pytest.mark.parametrize(("name", "count"), [("fruit-2013", 80), ("icecream-2021", 42)])
+@pytest.mark.parametrize(("name", "count"), [("fruit-2013", 80), ("icecream-2021", 144)])
 def test_the_example_plans_run(name, count):
     plan = plan_file.read(ROOT / f"examples/plans/{name}.toml")
     results = helpings.tournament(**plan | {"deals": 1, "players": plan["players"][-1:]})

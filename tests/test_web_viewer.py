@@ -9,7 +9,6 @@ from conftest import cli, player
 import helpings
 from helpings import games
 from helpings.core import replay as replays
-from helpings.web.page import without_folders
 
 pytest_plugins = ["browsing"]
 
@@ -110,31 +109,21 @@ def test_a_seats_view_hides_others_tastes_and_moves(watch):
     waiting = replay["turns"][1]["seat"]
     page = watch(replay, seat=waiting)
     assert page.locator(".seats small", has_text="×").count() == 36
-    page.get_by_role("button", name=f"Seat {waiting}’s view").click()  # noqa: RUF001
+    page.get_by_role("button", name=f"Seat {waiting}’s view").click()
     assert page.locator(".seats small", has_text="×").count() == 12
     assert "has not seen the tub" in page.locator(".caption").inner_text()
 
 
-def test_markup_stays_text_and_paths_stay_home(watch, tmp_path):
-    act = f"self.seat.log({MARKUP!r}, __file__)\nraise ValueError({MARKUP!r})"
+def test_markup_and_code_stay_as_they_were_written(watch, tmp_path):
+    act = f"self.seat.log({MARKUP!r}, '/home/ada/w.npy')\nraise ValueError({MARKUP!r}, 6 /3/2 > 1)"
     players = ["blind", (MARKUP, player(tmp_path / "a.py", act)), "blind"]
-    result = helpings.play("fruit", players, seed=1, debug=True)
-    assert 'File "/' in result.faults[0].trace
-    page = watch(result.replay)
+    page = watch(helpings.play("fruit", players, seed=1).replay)
     page.locator(".marks button").first.click()
-    for part in (".say", ".remark", ".log div", ".seats"):
+    for part in (".say", ".log div", ".seats"):
         assert MARKUP in page.locator(part).text_content()
     log = page.locator(".log").inner_text()
-    assert f"{MARKUP} a.py" in log
-    assert 'File "a.py"' in log
+    assert all(text in log for text in (f"{MARKUP} /home/ada/w.npy", 'File "a.py"', "6 /3/2 > 1"))
     assert page.locator("img").count() == 0
-
-
-def test_only_paths_lose_their_folders():
-    assert without_folders('File "C:\\My Games\\a.py", line 3') == 'File "a.py", line 3'
-    assert without_folders("No such file: '/home/ada/w.npy'") == "No such file: 'w.npy'"
-    text = "3/4 of 1/2/3, a / b / c, https://example.org/a/b </b></i>"
-    assert without_folders(text) == text
 
 
 def test_a_result_shows_itself_in_a_notebook(visit):

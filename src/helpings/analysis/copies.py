@@ -51,9 +51,9 @@ def differences(
     An entry is dropped as soon as it differs too often to be `of_interest`.
     """
     game, tallies = results.game, {entry: [0, 0, 0] for entry in entries}
-    champion, baseline = len(game.builtins) - 1, game.builtin(game.baseline)
+    champion, baseline = game.builtin(game.champion), game.builtin(game.baseline)
     undecided = {*entries} if champion != baseline else set()
-    for _, seated, (_, engine, record, _, notes) in results.each_stored(_MOST_GAMES, undecided):
+    for _, _, seated, (_, engine, record, _, notes) in results.each_stored(_MOST_GAMES, undecided):
         faults = {fault.move for fault in notes.faults}
         for number, action in enumerate(engine.walk(record)):
             entry = seated[engine.movers.item(0)]

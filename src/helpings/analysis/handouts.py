@@ -1,4 +1,4 @@
-"""The files of a results folder that are made from its games: the report and the fault sheets."""
+"""The files of a results folder that are made from its games, to be handed out."""
 
 import contextlib
 import re
@@ -16,14 +16,23 @@ from helpings.tournaments.plan import Plan
 REPORT = "report.html"
 
 
-def _sheet_paths(folder: Path, plan: Plan) -> dict[str, Path]:
-    stems: dict[str, str] = {}
+def _stems(plan: Plan) -> dict[str, str]:
+    stems, taken = dict[str, str](), set[str]()
     for name in dict.fromkeys([*plan.unplayable, *plan.names]):
-        stem = re.sub(r"[^\w-]", "_", name)[:80]
-        while stem.lower() in map(str.lower, stems.values()):
+        stem = re.sub(r"[^\w-]", "_", name).encode()[:160].decode(errors="ignore")[:80]
+        while stem.lower() in taken:
             stem += "_"
         stems[name] = stem
-    return {name: folder / "faults" / f"{stem}.txt" for name, stem in stems.items()}
+        taken.add(stem.lower())
+    return stems
+
+
+def _sheet_paths(folder: Path, plan: Plan) -> dict[str, Path]:
+    return {name: folder / "faults" / f"{stem}.txt" for name, stem in _stems(plan).items()}
+
+
+def page_paths(folder: Path, plan: Plan) -> dict[str, Path]:
+    return {name: folder / "players" / f"{stem}.html" for name, stem in _stems(plan).items()}
 
 
 def write_fault_sheets(results: Results) -> None:
@@ -43,7 +52,8 @@ def kept_true(folder: Path, plan: Plan, earlier: Plan | None) -> Iterator[None]:
     """Around a run: if it changes the folder, remove the handouts that would be out of date."""
 
     def remove(of: Plan) -> None:
-        for path in (folder / REPORT, *_sheet_paths(folder, of).values()):
+        own = *_sheet_paths(folder, of).values(), *page_paths(folder, of).values()
+        for path in (folder / REPORT, *own):
             path.unlink(missing_ok=True)
 
     if plan == earlier and not store.missing(folder, plan):

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ import msgspec
 from helpings import games
 from helpings.analysis import faults, standings
 from helpings.core import replay
-from helpings.core.errors import UsageError, whole
+from helpings.core.errors import UsageError, unknown, whole
 from helpings.core.faults import Fault
 from helpings.core.files import check_output
 from helpings.core.game import Column, Setting
@@ -23,6 +24,7 @@ from helpings.tournaments.plan import code_of
 
 
 class StoredGame(NamedTuple):
+    number: int
     setting: Setting
     entries: list[int]  # for each seat, an index into the plan's players and then its company
     recording: replay.Recording
@@ -160,18 +162,27 @@ class Results:
             draft.unlink(missing_ok=True)
 
     def stored(self, game: int) -> StoredGame:
-        number = whole("The game", game, 0, self.plan.games - 1)
-        setting, deal, index = self._place(number)
-        index += deal * self.plan.lineups_a_deal(setting)
-        parts = self._parts.get(code_of(setting), [])
-        seats = next((part.path for part in parts if part.start <= index < part.stop), None)
-        if not seats:
-            raise UsageError(f"Game {game} has not been played yet. Run the tournament again.")
-        return self._game(*self._read_games([seats], f"game = {number}")[0])
+        return self.stored_games([whole("The game", game, 0, self.plan.games - 1)])[game]
+
+    def stored_games(self, numbers: Collection[int]) -> dict[int, StoredGame]:
+        files = set()
+        for number in numbers:
+            setting, deal, index = self._place(number)
+            index += deal * self.plan.lineups_a_deal(setting)
+            parts = self._parts.get(code_of(setting), [])
+            seats = [part.path for part in parts if part.start <= index < part.stop]
+            if not seats:
+                raise UsageError(f"Game {number} is not played yet. Run the tournament again.")
+            files.update(seats)
+        rows = self._read_games(sorted(files), f"game IN {parquet.literal(list(numbers))}", "notes")
+        return {row[0]: self._game(*row) for row in rows}
 
     def each_stored(self, most: int, entries: Collection[int]) -> Iterator[StoredGame]:
-        """Those of the first games in which one of `entries` sits. The caller may shrink that."""
-        first, count = 0, 32
+        """Those of the first games in which one of `entries` sits. The caller may shrink that.
+
+        A deal's games come shuffled, so that a few are a fair sample. They may lack their logs.
+        """
+        first, count = 0, max(32, self.plan.games_a_deal)
         while entries and first < min(most, self.plan.games):
             last = min(first + count, most)
             deals = last // self.plan.games_a_deal + 1
@@ -180,13 +191,24 @@ class Results:
                 for setting in self.plan.settings
                 for part in self._parts.get(code_of(setting), [])
                 if part.start < deals * self.plan.lineups_a_deal(setting)
+                if part.stop > first // self.plan.games_a_deal * self.plan.lineups_a_deal(setting)
             ]
-            for row in (
-                self._read_games(files, f"game >= {first} AND game < {last}") if files else ()
-            ):
-                if any(entry in entries for entry in row[-1]):
+            block = f"game >= {first} AND game < {last}"
+            for row in self._read_games(files, block, "if(faults > 0, notes, '')"):
+                is_counted = not any(row[0] in games for games in self._uncounted)
+                if is_counted and any(entry in entries for entry in row[-1]):
                     yield self._game(*row)
-            first, count = last, min(2 * count, 512)
+            first, count = last, max(min(4 * count, 2048), count)
+
+    def review(self, player: str, rows: int | None = None) -> list[Json]:
+        """A player's moves or turns beside the champion's: all, or about so many rows."""
+        from helpings.analysis.review import review
+
+        names = [entry.name for entry in self.plan.players]
+        if player not in names:
+            raise unknown("player", player, names)
+        entry = names.index(player)
+        return review(self, [entry], math.inf if rows is None else rows)[entry].rows
 
     def _place(self, number: int) -> tuple[Setting, int, int]:
         """A game's setting, its deal, and its index among that deal's games."""
@@ -197,13 +219,16 @@ class Results:
             index -= lineups
         return setting, deal, index
 
-    def _read_games(self, files: Sequence[Path], condition: str) -> list[tuple[Any, ...]]:
+    def _read_games(self, files: Sequence[Path], where: str, notes: str) -> list[tuple[Any, ...]]:
+        if not files:
+            return []
         twins = list(map(store.twin, files))
         with self._reading([*files, *twins]) as connection:
             return connection.execute(
-                f"SELECT game, moves, notes, entries FROM {parquet.scan(twins)} JOIN"
-                f" (SELECT game, list(entry ORDER BY seat) AS entries FROM {parquet.scan(files)}"
-                f" WHERE {condition} GROUP BY 1) USING (game) WHERE {condition} ORDER BY game"
+                f"SELECT game, moves, {notes}, entries FROM {parquet.scan(twins)} JOIN"
+                " (SELECT game, list(entry ORDER BY seat) AS entries, sum(faults) AS faults"
+                f" FROM {parquet.scan(files)} WHERE {where} GROUP BY 1) USING (game)"
+                f" WHERE {where} ORDER BY md5(game::TEXT)"
             ).fetchall()
 
     def _game(self, number: int, moves: Any, notes: Any, entries: list[int]) -> StoredGame:
@@ -213,14 +238,11 @@ class Results:
         engine = self.game.dealt(setting, streams.keys(plan.seed, setting.spec), deal)
         names = [entry.name for entry in plan.players + plan.company]
         played = store.record(moves), [names[i] for i in entries], store.notes(notes)
-        return StoredGame(setting, entries, replay.Recording(self.game, engine, *played))
+        return StoredGame(number, setting, entries, replay.Recording(self.game, engine, *played))
 
     def replay(self, game: int) -> Json:
         """A stored game as a replay. It needs none of the players."""
-        _, engine, record, players, notes = self.stored(game).recording
-        engine.follow(0, record)
-        engine.step(engine.rows)
-        return replay.write(engine, players, notes)
+        return self.stored(game).recording.as_replay()
 
     @functools.cached_property
     def faults(self) -> list[faults.FaultGroup]:

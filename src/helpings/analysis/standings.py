@@ -148,6 +148,7 @@ def _rank(game: Game, plan: Plan, group: list[Tally]) -> list[Json]:
             "high": None if share is None or margin is None else _tidy(share + margin),
             **dict.fromkeys(("lead", "lead_low", "lead_high")),
             "too_close": False,
+            "tied_for_first": False,
             "faults": int(sums["faults"][i]),
             "seconds_a_move": _tidy(sums["seconds"][i] / moves)
             if (moves := sums["moves"][i])
@@ -164,6 +165,9 @@ def _rank(game: Game, plan: Plan, group: list[Tally]) -> list[Json]:
             rows[ahead] |= {"lead_low": _tidy(lead - margin), "lead_high": _tidy(lead + margin)}
         unsure = rows[ahead]["low"] is None or rows[behind]["low"] is None
         rows[ahead]["too_close"] = unsure or margin is None or lead <= margin
+    for i in order if shares and rows[order[0]]["too_close"] else ():
+        lead, margin = estimate(shares, only[order[0]] - only[i])
+        rows[i]["tied_for_first"] = margin is None or lead <= margin or i == order[1]
     return [rows[i] for i in order]
 
 

@@ -10,7 +10,7 @@ import helpings
 from helpings.cli import options as o
 from helpings.cli import screen
 from helpings.cli.results import write_up
-from helpings.core.errors import UsageError
+from helpings.core.errors import UsageError, unknown
 
 commands = typer.Typer()
 
@@ -24,16 +24,25 @@ def view(
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write it as one offline page instead.")
     ] = None,
+    reader: Annotated[
+        str | None, Option("--for", metavar="NAME", help="Keep only this player's logs.")
+    ] = None,
 ) -> None:
-    """Watch a game in the browser."""
+    """Watch a game in the browser. A page that is written from a folder holds nobody's logs."""
+    from helpings.web import viewer
     from helpings.web.page import browse
 
     if source.is_dir() and game is None:
         last = helpings.Results(source).plan.games - 1
         raise UsageError(f"Say which game to watch: --game ID, from 0 to {last}.")
-    page = helpings.view(
-        source if game is None else helpings.Results(source).stored(game).recording
-    )
+    stored = source if game is None else helpings.Results(source).stored(game).recording
+    recording = viewer.recording_of(stored)
+    seats = recording.seats_of(reader or "")
+    if reader is not None and not seats:
+        raise unknown("player in this game", reader, dict.fromkeys(recording.players))
+    if seats or (html and game is not None):
+        recording = recording.only_for(seats)
+    page = viewer.view(recording, seat=min(seats, default=None))
     if html:
         page.save(html)
         screen.say(f"Wrote {html}")
@@ -43,6 +52,6 @@ def view(
 
 @commands.command()
 def report(folder: o.Folder) -> None:
-    """Write a tournament's report as one offline page, DIR/report.html, and its fault sheets."""
+    """Write DIR/report.html to post, and each player's own page and fault sheet."""
     write_up(helpings.Results(folder))
     screen.say(f"Wrote {folder / 'report.html'}")

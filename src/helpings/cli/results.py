@@ -1,5 +1,6 @@
 """Commands that read a results folder."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,20 +72,45 @@ def _cells(row: dict[str, Any], by: list[str], columns: list[Any], timed: bool) 
 
 def write_up(results: "helpings.Results") -> None:
     from helpings.analysis import handouts
-    from helpings.web import report
+    from helpings.web import player_pages, report
 
     handouts.write_fault_sheets(results)
     report.write(results)
+    player_pages.write(results)
 
 
 @commands.command()
 def standings(
-    folder: o.Folder,
+    folders: Annotated[
+        list[Path], Argument(metavar="DIR...", help="A results folder, or one for each week.")
+    ],
     by: Annotated[str, o.listed("Split by size, seat or the game's own options.")] = "",
     as_json: o.AsJson = False,
 ) -> None:
-    """Show the standings of a tournament, finished or not."""
-    show(helpings.Results(folder), o.words(by) or [], as_json)
+    """Show the standings of a tournament, finished or not, or of several side by side."""
+    from helpings.analysis import weeks
+
+    every, keys = list(map(helpings.Results, folders)), o.words(by) or []
+    if len(every) == 1:
+        show(every[0], keys, as_json)
+        return
+    rows, unlike = weeks.side_by_side(every, keys), weeks.differences(every)
+    if as_json:
+        screen.say_json({"folders": list(map(str, folders)), "standings": rows, "unlike": unlike})
+        return
+    if rows:
+        screen.say_rows([_week_cells(row, keys, folders) for row in rows])
+    screen.say("Shares, with their 95% margins." if rows else "No deal has been played yet.")
+    if unlike:
+        screen.say(f"These plans are not comparable. They differ in: {', '.join(unlike)}.")
+
+
+def _week_cells(row: dict[str, Any], by: list[str], folders: list[Path]) -> dict[str, str]:
+    cells = {key: str(row[key]) for key in [*by, "player"]}
+    for folder, share, margin in zip(folders, row["shares"], row["margins"], strict=True):
+        text = "-" if share is None else f"{share:z.3f}" + (f" ± {margin:.3f}" if margin else "")
+        cells[os.path.join(folder, "")] = text  # with its slash, it is no other heading
+    return cells | {"change": "-" if row["change"] is None else f"{row['change']:+z.3f}"}
 
 
 @commands.command()
@@ -122,16 +148,26 @@ def faults(
 
 @commands.command()
 def debug(
-    folder: o.Folder,
+    source: Annotated[
+        Path, Argument(metavar="DIR | NAME.html", help="A results folder, or a player's page.")
+    ],
     game: Annotated[int, Option(metavar="ID", help="The game with the fault.")],
     seat: Annotated[int | None, Option(help="Whose fault.", show_default="the first")] = None,
     move: Annotated[int | None, Option(help="Which fault.", show_default="the first")] = None,
     player: Annotated[str | None, Option(help="Use this code in place of the entry's.")] = None,
 ) -> None:
     """Replay a stored fault into its player, confined but untimed, and open the debugger."""
-    from helpings.analysis.debug import replay_fault
+    from helpings.analysis.debug import replay_fault, stored_case
+    from helpings.web.player_pages import case_in
 
-    def show(seat: int, move: int, foul: "Foul | None") -> None:
+    if source.is_file():
+        case = case_in(source, game, seat, move)
+    else:
+        results = helpings.Results(source)
+        case = stored_case(results.plan, results.stored(game), seat, move)
+    seat, move = case.fault.seat, case.fault.move
+
+    def show(foul: "Foul | None") -> None:
         if foul is None:
             screen.say(f"Seat {seat} makes no fault at move {move} now. Nothing is timed here.")
         else:
@@ -139,4 +175,4 @@ def debug(
                 f"Seat {seat}, move {move}: {foul.kind}. {foul.message}\n{foul.trace}".rstrip()
             )
 
-    replay_fault(helpings.Results(folder), game, seat, move, player, show)
+    replay_fault(case, player, show)

@@ -97,7 +97,7 @@ def _run(plan: dict[str, Any], resume: Path | None = None) -> "helpings.Results"
         raise
     if "out" in plan:
         results.write_up(finished)
-        log.info("Results, fault sheets and report.html are in %s", plan["out"])
+        log.info("Results, report.html and each player's own page are in %s", plan["out"])
     return finished
 
 

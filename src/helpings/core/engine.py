@@ -1,7 +1,7 @@
 """What a game's engine must do, and the part of it that is the same for every game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -90,10 +90,14 @@ class Engine(ABC):
         self.lineups[row], self.scripts[row, len(record) :] = RECORDED, FORFEIT
         self.scripts[row, : len(record)] = record
 
-    def walk(self, record: Record) -> Iterator[int]:
-        """Play a record in row 0, yielding each action while the game still stands before it."""
+    def walk(self, record: Record, seats: Collection[int] | None = None) -> Iterator[int]:
+        """Play a record in row 0, yielding each action while the game still stands before it.
+
+        With `seats`, it stops only for theirs.
+        """
         self.follow(0, record)
-        self.lineups[0] = OUTSIDER
+        self.lineups[0, slice(None) if seats is None else list(seats)] = OUTSIDER
+        self.play(0, NO_ACTION)
         while self.movers[0] >= 0:
             yield (action := self.advice(0, RECORDED))
             self.play(0, action)

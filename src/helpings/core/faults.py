@@ -1,5 +1,7 @@
 """A player's mistake is a result of the game, and stops nothing."""
 
+from collections.abc import Iterable
+
 import msgspec
 
 from helpings.core.errors import storable
@@ -24,3 +26,9 @@ class Foul(Exception):
         super().__init__(message)
         self.kind = kind
         self.message, self.place, self.trace = map(storable, (message, place, trace))
+
+
+def by_referee(faults: Iterable[Fault], seat: int, move: int) -> bool:
+    """Whether the referee made a seat's move for it: after a fault, or any time after a forfeit."""
+    own = (fault for fault in faults if fault.seat == seat)
+    return any(f.move == move or (f.kind == "forfeit" and f.move < move) for f in own)

@@ -13,6 +13,7 @@ from helpings.core.engine import Engine, Keys, Record
 from helpings.core.errors import UsageError, unknown, whole
 from helpings.core.files import distinct_name
 from helpings.core.learning import LearningEngine
+from helpings.core.review import Review
 from helpings.core.seat import Adapter, Floats, Json
 
 
@@ -59,7 +60,7 @@ class Display(Protocol):
     __name__: str
     CONSTANTS: Json  # for those scripts
 
-    def frames(self, engine: Any, record: Record, coach: int) -> Json:
+    def frames(self, engine: Any, record: Record) -> Json:
         """Play a record on a fresh engine, noting all that is to be drawn."""
 
     def figures(self, engine: Any, row: int) -> Json:
@@ -89,11 +90,16 @@ class Game:
     starter: Path | None = None  # what `helpings new` writes
     java: Path | None = None  # the sources that host the course's Java players
     display: Callable[[], Display] | None = None
+    review: Callable[[], Review] | None = None
     learning: Callable[[], type[LearningEngine]] | None = None
 
     @property
     def stored_columns(self) -> list[str]:
         return ["score", "blind", "ceiling", *(c.name for c in self.columns if not c.derive)]
+
+    @property
+    def champion(self) -> str:
+        return list(self.builtins)[-1]
 
     def option(self, name: str) -> Option:
         options = {option.name: option for option in self.options}

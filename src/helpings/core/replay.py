@@ -1,6 +1,6 @@
 """Replay files: a whole game as JSON, which needs no player and no seed to open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,24 @@ class Recording(NamedTuple):
     record: Record
     players: list[str]
     notes: Notes
+
+    def only_for(self, seats: Collection[int]) -> "Recording":
+        """With no other seat's words. Of their faults, only the kinds are left."""
+        faults = [
+            fault if fault.seat in seats else Fault(fault.seat, fault.kind, "", fault.move)
+            for fault in self.notes.faults
+        ]
+        logs = [entry for entry in self.notes.logs if entry.seat in seats]
+        return self._replace(notes=Notes(faults, logs))
+
+    def seats_of(self, name: str) -> list[int]:
+        return [seat for seat, player in enumerate(self.players) if player == name]
+
+    def as_replay(self) -> Json:
+        self.engine.reset(self.engine.rows)
+        self.engine.follow(0, self.record)
+        self.engine.step(self.engine.rows)
+        return write(self.engine, self.players, self.notes)
 
 
 class _Header(msgspec.Struct):

@@ -8,6 +8,7 @@ from helpings.core.engine import Engine
 from helpings.core.errors import whole
 from helpings.core.game import Display, Game, Option
 from helpings.core.learning import LearningEngine
+from helpings.core.review import Review
 from helpings.fruit import markets
 from helpings.fruit.adapter import FruitAdapter
 from helpings.fruit.constants import FRUITS, MAX_DINERS, MAX_PIECES
@@ -30,6 +31,12 @@ def _learning() -> type[LearningEngine]:
     from helpings.fruit.learning import FruitLearning
 
     return FruitLearning
+
+
+def _review() -> Review:
+    from helpings.fruit import review
+
+    return review
 
 
 def _display() -> Display:
@@ -70,6 +77,7 @@ GAME = Game(
     starter=_HERE / "starter.py",
     java=_HERE / "java",
     display=_display,
+    review=_review,
     learning=_learning,
 )
 games.register(GAME)

@@ -11,6 +11,7 @@ from helpings.core.engine import Engine
 from helpings.core.errors import unknown
 from helpings.core.game import Column, Display, Game, Option, Setting
 from helpings.core.learning import LearningEngine
+from helpings.core.review import Review
 from helpings.core.seat import Floats
 from helpings.icecream.adapter import IceCreamAdapter
 from helpings.icecream.constants import CELLS, FLAVOR_COUNTS, TURNS
@@ -48,6 +49,12 @@ def _learning() -> type[LearningEngine]:
     from helpings.icecream.learning import IceCreamLearning
 
     return IceCreamLearning
+
+
+def _review() -> Review:
+    from helpings.icecream import review
+
+    return review
 
 
 def _display() -> Display:
@@ -95,6 +102,7 @@ GAME = Game(
     ),
     starter=_HERE / "starter.py",
     display=_display,
+    review=_review,
     learning=_learning,
 )
 games.register(GAME)

@@ -3,61 +3,19 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from helpings.analysis.results import Results
 from helpings.analysis.sweeps import Sweep
+from helpings.core.review import Chart, Line
 from helpings.core.seat import Json
 from helpings.players import parameters
+from helpings.web.axes import Axis
 
 _MOST_POINTS = 40  # on a line; a larger table's neighbouring seats are pooled
 _MOST_TICKS = 7
-STYLES = 6
-
-
-@dataclass(frozen=True)
-class Axis:
-    ticks: list[float]
-
-    @classmethod
-    def over(cls, values: Iterable[float], steps: int = 5) -> "Axis":
-        """Round ticks, from the last at or below the values to the first at or above."""
-        low, *_, high = sorted([*values] * 2)
-        if high - low < 1e-6:
-            low, high = low - 1, high + 1
-        power = 10.0 ** math.floor(math.log10((high - low) / steps))
-        step = next(power * n for n in (1, 2, 5, 10) if power * n * steps >= high - low - 1e-9)
-        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-        return cls([round(step * i, 9) for i in range(first, last + 1)])
-
-    def at(self, value: float) -> float:
-        """In percent of the axis. What lies beyond an end is drawn at that end."""
-        low, high = self.ticks[0], self.ticks[-1]
-        return round(100 * min(max((value - low) / (high - low), 0), 1), 2)
-
-
-class Line(NamedTuple):
-    name: str
-    points: Sequence[tuple[float, float]]
-    style: int | None = None  # one of the stylesheet's; without one it is faint
-    bars: Sequence[tuple[float, float, float]] = ()  # intervals: x, low and high
-
-
-@dataclass
-class Chart:
-    title: str
-    ticks: dict[float, str]  # along the bottom
-    lines: Sequence[Line]  # the first is drawn on top
-    across: str = ""  # what the bottom measures
-
-    def __post_init__(self) -> None:
-        xs = [x for line in self.lines for x, _ in line.points] + list(self.ticks)
-        ys = [y for line in self.lines for _, y in line.points]
-        ys += [y for line in self.lines for _, *ends in line.bars for y in ends]
-        spare = 0.3 if min(xs) == max(xs) or any(line.bars for line in self.lines) else 0
-        self.x, self.y = Axis([min(xs) - spare, max(xs) + spare]), Axis.over(ys or [0], steps=4)
+_STYLES = 6
+_MOST_COLUMNS = 20  # of settings in one table
 
 
 def share_axis(rows: Sequence[Json]) -> Axis:
@@ -68,18 +26,30 @@ def share_axis(rows: Sequence[Json]) -> Axis:
 
 
 def heat_map(results: Results, players: Sequence[str]) -> Json:
-    """Each player's row of the standings in each setting, under headings that span columns."""
+    """Each player's row of the standings in each setting, in tables that fit a page."""
     keys = list(results.plan.settings[0].labels)
     cells = {(row["player"], *map(row.get, keys)): row for row in results.standings(keys)}
     settings = sorted(tuple(setting.labels.values()) for setting in results.plan.settings)
-    headings = []
-    for depth, key in enumerate(keys):
-        runs = itertools.groupby(setting[: depth + 1] for setting in settings)
-        headings.append((key, [(prefix[-1], len(list(run))) for prefix, run in runs]))
-    rows = [(name, [cells.get((name, *setting)) for setting in settings]) for name in players]
+    blocks = [settings]
+    if len(settings) > _MOST_COLUMNS:
+        blocks = []
+        for _, of_size in itertools.groupby(settings, key=lambda setting: setting[0]):
+            run = list(of_size)
+            width = math.ceil(len(run) / math.ceil(len(run) / _MOST_COLUMNS))
+            for start in range(0, len(run), width):
+                fits = blocks and len(blocks[-1]) + width <= _MOST_COLUMNS
+                blocks.append((blocks.pop() if fits else []) + run[start : start + width])
+    tables = []
+    for block in blocks:
+        headings = []
+        for depth, key in enumerate(keys):
+            runs = itertools.groupby(setting[: depth + 1] for setting in block)
+            headings.append((key, [(prefix[-1], len(list(run))) for prefix, run in runs]))
+        rows = [(name, [cells.get((name, *setting)) for setting in block]) for name in players]
+        tables.append({"headings": headings, "rows": rows})
     shares = [row["share"] for row in cells.values() if row["share"] is not None]
     shades = Axis.over([max(share, -0.5) for share in shares or [0]], steps=10)
-    return {"headings": headings, "rows": rows, "shades": shades}
+    return {"tables": tables, "shades": shades}
 
 
 def seat_charts(results: Results, players: Sequence[str]) -> list[Chart]:
@@ -95,7 +65,7 @@ def seat_charts(results: Results, players: Sequence[str]) -> list[Chart]:
     for size in sorted(lines.keys() - {1}):
         seats = Axis.over([0, size - 1], min(size - 1, _MOST_TICKS)).ticks
         drawn = [
-            Line(name, lines[size][name], place if place < STYLES else None)
+            Line(name, lines[size][name], place if place < _STYLES else None)
             for place, name in enumerate(players)
         ]
         ticks = {seat: f"{seat:g}" for seat in seats if seat < size}

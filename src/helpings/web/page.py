@@ -3,7 +3,6 @@
 import inspect
 import json
 import logging
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,18 +13,9 @@ from markupsafe import Markup
 
 from helpings.core.errors import UsageError, storable
 from helpings.core.game import Display, Game
+from helpings.web.axes import axes
 
 _HERE = Path(__file__).parent
-_FOLDERS = re.compile(
-    r"""(?<=File ")[^"\n]*[/\\]"""  # in a traceback, where a name may hold spaces
-    r"""|(?<![^\s"'(=])(?:[A-Za-z]:)?(?:[/\\]+[^\s"'/\\<>]+)+[/\\]+"""
-)
-
-
-def without_folders(text: str) -> str:
-    """A player's text with its paths cut to file names, since pages get handed out."""
-    return _FOLDERS.sub("", text)
-
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_HERE / "templates"),
@@ -34,10 +24,10 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["without_folders"] = without_folders
+_templates.filters["axes"] = axes
 
 
-def render(name: str, game: Game, **values: Any) -> str:
+def render(name: str, game: Game, /, **values: Any) -> str:
     """Fill a template. It picks its own scripts and styles, and is given the game's."""
     display = game.display and game.display()
 

@@ -8,7 +8,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 import numpy as np
@@ -19,9 +19,20 @@ from helpings.core import replay as replays
 from helpings.core.files import cache_folder, check_output, read_json, write_whole
 from helpings.core.replay import Recording
 from helpings.core.seat import Json
-from helpings.web.page import display_of, render, without_folders
+from helpings.web.page import display_of, render
 
 _PAGES_KEPT = 20
+_CROWD = 200  # a game with more seats takes seconds to draw
+
+
+class Show(NamedTuple):
+    """A game that opens within another page, and where it opens."""
+
+    title: str
+    words: str
+    game: int
+    seat: int
+    move: int = 0
 
 
 @dataclass(frozen=True)
@@ -56,33 +67,43 @@ def _is_replay_page(path: Path) -> bool:
         return b": replay</title>" in file.read(1000)
 
 
-def view(
-    replay: Mapping[str, Any] | str | os.PathLike[str] | Recording,
-    *,
-    seat: int | None = None,
-    at_end: bool = False,
-) -> Page:
-    """The viewer for a replay or a replay file, with `seat` in focus."""
+Replay: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | Recording
+
+
+def recording_of(replay: Replay) -> Recording:
     given = read_json(replay, "replay") if isinstance(replay, str | os.PathLike) else replay
-    recording = given if isinstance(given, Recording) else replays.read(given, games.load)
-    return Page(render("replay", recording.game, frames=pack(recording, seat, -at_end)))
+    return given if isinstance(given, Recording) else replays.read(given, games.load)
 
 
-def pack(recording: Recording, seat: int | None, move: int) -> str:
-    """Play a game again, and pack all that `viewer.js` needs to open it at a seat and a move."""
-    game, engine, record, players, notes = recording
-    frames = display_of(game).frames(engine, record, coach=len(game.builtins) - 1) | {
-        "players": players,
-        "faults": [_remark(fault, "message", "place", "trace") for fault in notes.faults],
-        "logs": [_remark(entry, "text") for entry in notes.logs],
-        "opening": {"seat": seat if seat in range(engine.size) else None, "move": move},
-    }
-    text = msgspec.json.encode(frames, enc_hook=_steps)
-    return base64.b64encode(gzip.compress(text, 6, mtime=0)).decode()
+def view(replay: Replay, *, seat: int | None = None, at_end: bool = False) -> Page:
+    """The viewer for a replay or a replay file, with `seat` in focus."""
+    recording = recording_of(replay)
+    opening = {"seat": seat if seat in range(recording.engine.size) else None, "move": -at_end}
+    frames = pack(recording, draw(recording))
+    return Page(render("replay", recording.game, frames=frames, opening=opening))
 
 
-def _remark(remark: msgspec.Struct, *texts: str) -> Json:
-    return msgspec.structs.asdict(remark) | {t: without_folders(getattr(remark, t)) for t in texts}
+def is_quick(recording: Recording) -> bool:
+    """Whether a game may be put within another page."""
+    return bool(recording.game.display) and recording.engine.size <= _CROWD
+
+
+def draw(recording: Recording) -> bytes:
+    """Play a game again, noting all that is drawn of it."""
+    game, engine, record, _, _ = recording
+    engine.reset(engine.rows)
+    return msgspec.json.encode(display_of(game).frames(engine, record), enc_hook=_steps)
+
+
+def pack(recording: Recording, drawn: bytes) -> str:
+    """All that `viewer.js` needs."""
+    notes = recording.notes
+    said = {"players": recording.players, "faults": notes.faults, "logs": notes.logs}
+    return squeezed(msgspec.json.encode([msgspec.Raw(drawn), said]))
+
+
+def squeezed(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
 
 
 def _steps(track: NDArray[Any]) -> Json:

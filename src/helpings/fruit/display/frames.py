@@ -5,17 +5,11 @@ import numpy as np
 from helpings.core.engine import Record
 from helpings.core.jit import Struct, kernel
 from helpings.core.seat import Json
-from helpings.fruit import rules
-from helpings.fruit.constants import FRUITS, KEEP, NAMES
+from helpings.fruit import review, rules
+from helpings.fruit.constants import FRUITS, NAMES
 from helpings.fruit.engine import FruitEngine
 
 CONSTANTS: Json = {"NAMES": NAMES}
-
-
-@kernel
-def _position(tables: Struct) -> tuple[int, int, int]:
-    table = tables[0]
-    return table.seat, table.helping * table.size + table.number, rules.left(table)
 
 
 @kernel
@@ -30,10 +24,9 @@ def _worths(tables: Struct, row: int) -> Struct:
     return worths.reshape(table.size, -1)
 
 
-def frames(engine: FruitEngine, record: Record, coach: int) -> Json:
-    size, tables = engine.size, engine.tables
-    moves = [(*_position(tables), move, engine.advice(0, coach)) for move in engine.walk(record)]
-    seat, bowl, left, actions, advice = np.array(moves, np.int64).reshape(-1, 5).T
+def frames(engine: FruitEngine, record: Record) -> Json:
+    size, tables, moves = engine.size, engine.tables, review.choices(engine, record, None)
+    bowl = moves["helping"] * size + moves["number"]
     dished, worths = tables["bowls"][0, :, :size].reshape(-1, FRUITS), _worths(tables, 0)
     keepers = np.argsort(record.reshape(2, size)).ravel()
     return {
@@ -43,12 +36,13 @@ def frames(engine: FruitEngine, record: Record, coach: int) -> Json:
         "worths": worths.astype(np.min_scalar_type(worths.max())).tobytes(),  # up to two million
         "places": [[rules.place(size, helping, i) for i in range(size)] for helping in range(2)],
         "keepers": keepers.tolist(),
-        "seat": seat,
+        "seat": moves["seat"],
         "turns": [*np.unique(bowl, return_index=True)[1].tolist(), len(moves)],
         "bowl": bowl,
-        "left": left,
-        "keeps": actions == KEEP,
-        "differs": actions != advice,
+        "left": moves["left"],
+        "keeps": moves["kept"],
+        "differs": moves["kept"] != (moves["worth"] >= moves["waiting"]),
+        "costs": np.rint(10 * moves["cost"]),
     }
 
 

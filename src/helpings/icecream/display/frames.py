@@ -3,9 +3,8 @@
 import numpy as np
 
 from helpings.core.engine import Record
-from helpings.core.jit import Struct
 from helpings.core.seat import Json
-from helpings.icecream import deal, rules
+from helpings.icecream import coach, deal, rules
 from helpings.icecream.constants import CORNERS, DEPTH, HELPING, LENGTH, PASS, SPOON_YS, WIDTH
 from helpings.icecream.engine import IceCreamEngine
 
@@ -19,35 +18,28 @@ CONSTANTS: Json = {
 }
 
 
-def frames(engine: IceCreamEngine, record: Record, coach: int) -> Json:
-    table, seats, moves, advice = engine.tables[0], [], [], []
-    height, bowls = table["sight"]["height"], table["sight"]["bowls"]
-    final, own, others = np.empty((3, len(record) + 1, engine.size))
-    bowl, level = np.empty((len(record), engine.flavors)), np.zeros(len(record))
-    rules.score(table, final[0], own[0], others[0])
-    for number, action in enumerate(record.tolist()):
-        seats.append(seat := engine.movers.item(0))
-        moves.append(_drawn(height, action))
-        advice.append(_drawn(height, engine.advice(0, coach)))
-        engine.play(0, action)
-        rules.score(table, final[number + 1], own[number + 1], others[number + 1])
-        bowl[number] = bowls[seat, : engine.flavors]
-        level[number] = height.item(moves[-1]["cells"][0]) if action < PASS else 0
+def frames(engine: IceCreamEngine, record: Record) -> Json:
+    traced, (final, own, _) = coach.trace(engine, record, None)
+    moves, advice = (
+        list(map(_drawn, traced[whose]["action"].tolist(), traced[whose]["mask"].tolist()))
+        for whose in ("played", "advised")
+    )
     moves[-1] = {"to": -1}  # the pass that ends the game goes to nobody
     if "to" in advice[-1]:
         advice[-1] = moves[-1]
-    dealt = deal.write(table)
+    dealt = deal.write(engine.tables[0])
     return {
         "setting": f"{engine.flavors} flavors",
         "points": dealt["points"],
         "columns": [column for row in dealt["container"] for column in row],
-        "seat": np.array(seats),
+        "seat": traced["seat"],
         "turns": [0, *(number + 1 for number, move in enumerate(moves) if "to" in move)],
         "moves": moves,
-        "level": level,  # the height at which a move leaves its columns
-        "bowl": bowl,  # the mover's, after the move
+        "level": traced["played"]["level"],
+        "bowl": traced["bowl"][:, : engine.flavors],
         "advice": advice,
         "differs": np.array([_effect(a) != _effect(b) for a, b in zip(moves, advice, strict=True)]),
+        "costs": np.rint(10 * traced["cost"]),
         "own": own,
         "tenths": np.rint(10 * final),
     }
@@ -60,12 +52,12 @@ def figures(engine: IceCreamEngine, row: int) -> Json:
     return {"bowls": bowls.tolist(), "own": own.item(engine.movers[row])}
 
 
-def _drawn(height: Struct, action: int) -> Json:
+def _drawn(action: int, mask: int) -> Json:
     """A pass, or a spoon's first column with the columns that it takes from."""
     if action >= PASS:
         return {"to": action - PASS}
     x, y = divmod(action, SPOON_YS)
-    at, mask = x * WIDTH + y, rules.spoon(height, x, y)
+    at = x * WIDTH + y
     return {"at": at, "cells": [at + step for bit, step in enumerate(_STEPS) if mask >> bit & 1]}
 
 

@@ -52,20 +52,44 @@ function bytesOf(base64) {
 /** The inverse of `pack` in viewer.py. */
 async function unpack(packed) {
   const stream = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const frames = await new Response(stream).json();
+  const [frames, said] = await new Response(stream).json();
   for (const [name, { steps, width }] of Object.entries(frames)) {
     if (!steps) continue;
     const track = (frames[name] = Int32Array.from(steps));
     for (let i = width; i < track.length; i++) track[i] += track[i - width];
   }
-  return frames;
+  return { ...frames, ...said };
 }
 
+// A notebook's frame has neither an address nor storage of its own.
+const FRAMED = location.protocol === "about:";
+
+/** What the address holds after its #. */
+const address = {
+  get: (key) => new URLSearchParams(location.hash.slice(1)).get(key),
+  set(changes) {
+    const held = new URLSearchParams(location.hash.slice(1));
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === null) held.delete(key);
+      else held.set(key, value);
+    }
+    if (!FRAMED && `${held}` !== location.hash.slice(1)) {
+      history.replaceState(history.state, "", `#${held}`);
+    }
+  },
+};
+
+function setTheme(theme) {
+  try {
+    localStorage.helpingsTheme = theme ??= localStorage.helpingsTheme ?? "";
+  } catch {} // storage may be barred, and the theme then lasts until a reload
+  document.documentElement.style.colorScheme = theme ?? "";
+}
+
+setTheme();
 document.addEventListener("click", ({ target }) => {
   if (!target.closest(".theme")) return;
-  const { style } = document.documentElement;
-  const dark = style.colorScheme
-    ? style.colorScheme === "dark"
-    : matchMedia("(prefers-color-scheme: dark)").matches;
-  style.colorScheme = dark ? "light" : "dark";
+  const { colorScheme } = document.documentElement.style;
+  const dark = colorScheme ? colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  setTheme(dark ? "light" : "dark");
 });

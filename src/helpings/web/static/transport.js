@@ -32,6 +32,10 @@ class Transport {
     $(".marks", this.room).append(...marks.values());
   }
 
+  pause() {
+    this.#setPlaying(false);
+  }
+
   /** Stand before a move, and stay there. */
   go(move) {
     this.#setPlaying(false);
@@ -69,7 +73,7 @@ class Transport {
       const pace = Math.max(game.pace, this.end / LONGEST) * this.speed.value;
       exact += pace * clamp((now - then) / 1000, 0, 0.25);
       then = now;
-      if (exact >= this.end || !this.room.isConnected) return this.go(this.end);
+      if (exact >= this.end) return this.go(this.end);
       if (exact >= this.move + 1) this.#stand(Math.floor(exact));
       this.frame = requestAnimationFrame(tick);
     };

@@ -3,17 +3,20 @@
 const LOG_LINES = 40;
 const PODIUM = 6;
 
-function watch(screen, frames) {
+function watch(screen, frames, opening) {
   screen.replaceChildren($("#viewer").content.cloneNode(true));
-  return new Viewer($(".room", screen), frames);
+  return new Viewer($(".room", screen), frames, opening);
 }
 
 class Viewer {
   truth = true;
   coach = false;
+  #listening = new AbortController();
 
-  constructor(room, frames) {
-    Object.assign(this, { room, frames, pinned: frames.opening.seat });
+  /** It opens where the address says, or else at `opening`. A move of -1 is the end. */
+  constructor(room, frames, opening) {
+    const [seat, move] = ["seat", "move"].map((key) => parseInt(address.get(key) ?? opening[key]));
+    Object.assign(this, { room, frames, pinned: seat in frames.players ? seat : null });
     const pick = (seat) => this.set({ pinned: seat === this.pinned ? null : seat });
     this.faults = Map.groupBy(frames.faults, ({ move }) => move);
     this.remarks = Map.groupBy(
@@ -28,8 +31,16 @@ class Viewer {
     $(".truth", room).onclick = () => this.set({ truth: true });
     $(".sight", room).onclick = () => this.set({ truth: false });
     $(".coach", room).onclick = () => this.set({ coach: !this.coach });
-    document.onkeydown = (event) => room.isConnected && this.#press(event);
-    this.transport.go(frames.opening.move < 0 ? Infinity : frames.opening.move);
+    const { signal } = this.#listening;
+    document.addEventListener("keydown", (event) => this.#press(event), { signal });
+    this.transport.go(move < 0 ? Infinity : move || 0);
+  }
+
+  close() {
+    this.#listening.abort();
+    this.transport.pause();
+    clearTimeout(this.noting);
+    this.room.remove();
   }
 
   get focus() {

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from helpings.core.jit import Struct, kernel
-from helpings.icecream.constants import SPOON_XS, SPOON_YS
+from helpings.core.jit import Struct, inlined, kernel
+from helpings.icecream.constants import PASS, SPOON_XS, SPOON_YS
 from helpings.icecream.players.champion import terrain
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, ORIGIN, ROW
@@ -14,6 +14,11 @@ from helpings.icecream.rules import cells
 
 _SHARES = np.array([0, 1, 1 / 2, 1 / 3, 1 / 4], np.float32)  # multiplying is quicker than dividing
 _NO_FIT = np.float32(-1e30)
+
+
+@inlined
+def _place(move: int) -> int:
+    return ORIGIN + move // SPOON_YS * ROW + move % SPOON_YS
 
 
 @kernel
@@ -49,31 +54,44 @@ def _glance(mind: Struct, room: int) -> float:
 
 
 @kernel
+def _gain(mind: Struct, sight: Struct, move: int, uncovered: tuple[float, float]) -> float:
+    """For each cell of a legal spoonful."""
+    keep_small()
+    w, height, i = mind.weights, mind.ground.height, _place(move)
+    if not mind.known[U(i)]:
+        terrain.weigh(mind, i)
+    after, extra = mind.change[U(i), AFTER], mind.change[U(i), EXTRA]
+    for corner in range(4):
+        after += mind.value[mind.takes[U(i), corner], AFTER]
+        extra += mind.value[mind.takes[U(i), corner], EXTRA]
+    # The extra fades as the bowl fills.
+    count = cells(mind.mask[U(i)])
+    room = sight.room - count
+    follow = w[W.follow] * room / (room + w[W.soon])
+    gain = (after + follow * extra) / count
+    if max(height[U(i)], height[U(i + 1)], height[U(i + ROW)], height[U(i + ROW + 1)]) > 1:
+        gain += uncovered[0] + follow * uncovered[1]
+    return float(gain)
+
+
+@kernel
 def best_spoonful(mind: Struct, sight: Struct, points: Struct) -> int:
     """Returns -1 if none fits."""
     keep_small()
-    w, height = mind.weights, mind.ground.height
     uncovered = _appraise(mind, sight, points, AFTER), _appraise(mind, sight, points, EXTRA)
-    enough = max(_glance(mind, sight.room) - w[W.margin], _NO_FIT / 2)
-    move, best = -1, -1e30
-    for x in range(SPOON_XS):
-        for y in range(SPOON_YS):
-            i = ORIGIN + x * ROW + y
-            if mind.rough[U(i)] < enough:
-                continue
-            if not mind.known[U(i)]:
-                terrain.weigh(mind, i)
-            after, extra = mind.change[U(i), AFTER], mind.change[U(i), EXTRA]
-            for corner in range(4):
-                after += mind.value[mind.takes[U(i), corner], AFTER]
-                extra += mind.value[mind.takes[U(i), corner], EXTRA]
-            # The extra fades as the bowl fills.
-            count = cells(mind.mask[U(i)])
-            room = sight.room - count
-            follow = w[W.follow] * room / (room + w[W.soon])
-            gain = (after + follow * extra) / count
-            if max(height[U(i)], height[U(i + 1)], height[U(i + ROW)], height[U(i + ROW + 1)]) > 1:
-                gain += uncovered[0] + follow * uncovered[1]
+    enough = max(_glance(mind, sight.room) - mind.weights[W.margin], _NO_FIT / 2)
+    choice, best = -1, -1e30
+    for move in range(PASS):
+        if mind.rough[U(_place(move))] >= enough:
+            gain = _gain(mind, sight, move, uncovered)
             if gain > best:
-                move, best = x * SPOON_YS + y, gain
-    return move
+                choice, best = move, gain
+    return choice
+
+
+@kernel
+def rate(mind: Struct, sight: Struct, points: Struct, move: int) -> float:
+    """A spoonful's gain in points a cell, once the best one has been chosen."""
+    uncovered = _appraise(mind, sight, points, AFTER), _appraise(mind, sight, points, EXTRA)
+    a_point = mind.weights[W.haste] * 6 / sight.flavors
+    return float(_gain(mind, sight, move, uncovered) / a_point)
