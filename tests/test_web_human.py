@@ -1,47 +1,16 @@
 import http.client
 import json
-import os
 import signal
-import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from browsing import scores
-from conftest import HELPINGS, cli, wait_for, write
+from conftest import cli, wait_for
 
 import helpings
 
 pytest_plugins = ["browsing"]
-
-
-@pytest.fixture
-def seated(tmp_path):
-    """Starts a game, with a stand-in for the browser that notes the address and chatters."""
-    script = write(
-        tmp_path / "open.py", "import sys; print('hi'); open('opened', 'w').write(sys.argv[1])"
-    )
-    environment = os.environ | {"BROWSER": f"{sys.executable} {script} %s"}
-    processes = []
-
-    def start(*arguments):
-        command = [*HELPINGS, "play", *arguments, "--seed", "1", "--json"]
-        process = subprocess.Popen(
-            command,
-            env=environment,
-            text=True,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` ignores it
-        )
-        processes.append(process)
-        return process, next(line for line in process.stderr if "http" in line).split()[-1]
-
-    yield start
-    for process in processes:
-        process.kill()
-        process.communicate()
 
 
 def ask(address, path="", body=None, **headers):
@@ -73,12 +42,17 @@ def test_a_person_plays_fruit_salad_to_its_end(visit, seated):
     page.get_by_role("button", name="Pass").click()
     assert is_asked(page, 1)
     page.reload()
-    page.get_by_text("Bowl 2", exact=True).wait_for()
+    assert is_asked(page, 1) and page.get_by_text("Bowl 2", exact=True).is_visible()
+    assert "two helpings" in page.locator(".rules").inner_text()
     worth = page.locator(".bars .now b").inner_text()
     page.keyboard.press("k")
     assert not is_asked(page, 2)
     assert page.locator(".seats .note").first.inner_text().startswith(f"{worth} + ")
-    assert finish(process, page)["players"][0] == "me"
+    assert "Seat 0 had to keep bowl 4 of the second" in page.locator(".caption").inner_text()
+    result = finish(process, page)
+    page.reload()  # with the command gone
+    page.locator(".final").wait_for()
+    assert result["players"][0] == "me" and scores(page) == result["scores"]
 
 
 def test_a_person_plays_ice_cream_to_its_end(visit, seated):
@@ -99,14 +73,67 @@ def test_a_person_plays_ice_cream_to_its_end(visit, seated):
         tub.click(position={"x": 100 + 60 * asked, "y": 100})
         page.wait_for_selector(f".room[data-asked='{asked + 2}'], .remark .foul")
         asked += not page.locator(".remark .foul").count()
-    assert "would pass the turn's 24 cells" in page.locator(".remark").inner_text()
+    assert f"there is room for {24 - count}" in page.locator(".remark").inner_text()
     page.reload()
     assert is_asked(page, asked)
     assert taken.count() == count
-    while is_asked(page, asked):
-        page.locator(".choices button").last.click()
-        asked += 1
-    assert finish(process, page)["individual"][0] >= count
+    assert "You have 2 more turns" in page.locator(".remark").inner_text()
+    page.locator(".choices button").first.dblclick()
+    assert is_asked(page, asked + 1)
+    for button in page.locator(".choices button").all():
+        assert button.bounding_box()["y"] < 768 - 20
+    page.get_by_role("button", name="finish this turn").click()
+    assert is_asked(page, asked + 2) and "your last turn" in page.locator(".remark").inner_text()
+    page.get_by_role("button", name="Finish the game").click()
+    assert not is_asked(page, asked + 3)
+    finish(process, page)
+    turns = [t for t in json.loads(Path("game.json").read_text())["turns"] if t["seat"] == 0]
+    assert len(turns) == 3 and all(turn["scoops"] for turn in turns)
+
+
+@pytest.mark.parametrize("twice", ["click", "Enter", "k"])
+def test_a_second_press_does_not_answer_the_next_question(seated, visit, twice):
+    _, address = seated("fruit", "champion", "human", "threshold", "secretary", seed=5)
+    page = visit(address)
+    assert is_asked(page, 0)
+    keep = page.get_by_role("button", name="Keep")
+    keep.focus()
+    if twice == "click":
+        keep.dblclick(delay=60)
+    else:
+        page.keyboard.press(twice, delay=100), page.keyboard.press(twice)
+    assert is_asked(page, 1)
+    assert json.loads(ask(address, "news")[1])["asked"] == 2
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_the_page_says_when_the_command_is_gone(browser, seated, how):
+    process, address = seated("fruit", "human", "blind")
+    with browser.new_context() as context:  # a failed request is no trouble here
+        (page := context.new_page()).goto(address)
+        assert is_asked(page, 0)
+        process.send_signal(how)
+        page.get_by_text("The game has stopped", exact=True).wait_for()
+        assert page.locator(".choices button").count() == 0
+
+
+def test_two_people_share_a_browser_and_one_leaves(visit, seated):
+    process, *addresses = seated("fruit", "ada=human", "bo=human", "blind", "--replay", "game.json")
+    ada, bo = map(visit, addresses)
+    ada.get_by_text("It is your turn").wait_for()
+    assert ada.locator(".cover h1").inner_text() == "Seat 0: ada"
+    assert ada.locator(".seats").is_hidden() and bo.locator(".seats").is_hidden()
+    ada.get_by_role("button", name="Show my seat").click()
+    ada.get_by_role("button", name="Keep").click()
+    ada.locator(".cover", has_text="Waiting for the others").wait_for()
+    assert ada.locator(".seats").is_hidden() and ada.locator(".choices button").count() == 0
+    ada.close()
+    bo.get_by_role("button", name="Show my seat").click()
+    bo.get_by_role("button", name="Finish the game").click()
+    printed = json.loads(process.stdout.readline())
+    assert json.loads(Path("game.json").read_text())["scores"] == printed["scores"]
+    bo.locator(".final").wait_for()
+    assert process.wait() == 0 and scores(bo) == printed["scores"]
 
 
 def test_the_server_answers_only_its_page_and_tells_only_the_seats_view(seated):
@@ -123,12 +150,14 @@ def test_the_server_answers_only_its_page_and_tells_only_the_seats_view(seated):
     seen = [{"helping": 0, "number": 0, "bowl": bowl}]
     view = {"helping": 0, "left": 2, "bowl": bowl, "kept": [-1, -1], "seen": seen}
     view |= {"worths": [sum(map(int.__mul__, bowl, deal["points"][0]))], "score": 0}
-    assert json.loads(ask(address, "news")[1]) == {"asked": 1, "view": view, "over": False}
+    view |= {"turn": 0, "forced": False}
+    news = json.loads(ask(address, "news?known=waiting")[1])
+    assert news == {"state": "asked 1", "asked": 1, "view": view}
     assert [str(points) in ask(address)[1] for points in deal["points"]] == [True, False, False]
 
     assert "Expected true" in ask(address, "move", '{"asked": 1, "move": 7}')[1]
-    for _ in range(2):  # a double click is one move
-        ask(address, "move", '{"asked": 1, "move": false}')
+    for is_late in (False, True):
+        assert ("another tab" in ask(address, "move", '{"asked": 1, "move": false}')[1]) == is_late
         assert json.loads(ask(address, "news")[1])["view"]["left"] == 1
     process.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate(timeout=120)[1]

@@ -119,11 +119,135 @@ def test_markup_and_code_stay_as_they_were_written(watch, tmp_path):
     players = ["blind", (MARKUP, player(tmp_path / "a.py", act)), "blind"]
     page = watch(helpings.play("fruit", players, seed=1).replay)
     page.locator(".marks button").first.click()
-    for part in (".say", ".log div", ".seats"):
+    for part in (".say", ".log div", ".mishap summary"):
         assert MARKUP in page.locator(part).text_content()
-    log = page.locator(".log").inner_text()
+    log = page.locator(".mishap").inner_text()
     assert all(text in log for text in (f"{MARKUP} /home/ada/w.npy", 'File "a.py"', "6 /3/2 > 1"))
     assert page.locator("img").count() == 0
+
+
+def test_a_fault_is_the_referees_move_and_shows_its_line_with_its_log(watch, tmp_path):
+    top = "def deep(n):\n    return deep(n - 1) if n % 2 else other(n - 1) if n else 1 / 0\n"
+    top += "def other(n):\n    return deep(n)"
+    crash = player(tmp_path / "a.py", "print('about to crash'); deep(40)", top=top)
+    page = watch(helpings.play("fruit", [crash, crash, "blind", "blind"], seed=1).replay, seat=1)
+    page.set_viewport_size({"width": 1366, "height": 680})
+    page.keyboard.press("c")
+    page.keyboard.press("f")
+    assert page.get_by_role("slider").input_value() == "0"
+    assert "made a fault, so the referee passes the bowl on" in page.locator(".say").inner_text()
+    assert "the same" not in page.locator(".advice").inner_text()
+    assert "focus" in page.locator(".seats .seat").first.get_attribute("class")
+    trace, log = page.locator(".mishap pre").all()
+    assert trace.bounding_box()["height"] > 150 and log.inner_text() == "about to crash"
+    assert log.bounding_box()["y"] < 600
+    assert trace.evaluate("n => n.scrollTop + n.clientHeight >= n.scrollHeight - 1 && n.scrollTop")
+    trace.press("ArrowDown")
+    assert page.get_by_role("slider").input_value() == "0"
+
+    page.locator(".seats .seat").nth(2).click()
+    page.keyboard.press("v")
+    assert page.locator(".marks .fault").count() == 0 and page.locator(".mishap").is_hidden()
+
+
+def test_after_a_forfeit_the_referee_is_said_to_move(watch, tmp_path):
+    broken = player(tmp_path / "a.py", "pass", init="1 / 0")
+    result = helpings.play("icecream", [broken, "greedy"], seed=1)
+    page = watch(result.replay)
+    scrub(page, result.faults[0].move)
+    page.keyboard.press("ArrowDown")
+    while "greedy" in page.locator(".say").inner_text():
+        page.keyboard.press("ArrowDown")
+    assert "has forfeited, so the referee passes to seat" in page.locator(".say").inner_text()
+
+
+def test_the_coach_goes_to_the_costliest_moves_and_says_their_worth(watch):
+    results = helpings.tournament("fruit", ["blind"], size=20, deals=1, seed=1)
+    costs = {row["move"]: row["cost"] for row in results.review("blind")}
+    page = watch(results.replay(0))
+    visited = []
+    for _ in range(12):
+        page.get_by_role("button", name="Next costly move").click()
+        visited.append(move := int(page.get_by_role("slider").input_value()))
+        assert (
+            f"about {round(costs[move], 1):g} points better" in page.locator(".advice").inner_text()
+        )
+    assert visited == sorted(sorted(costs, key=costs.get)[-12:])
+    assert page.locator(".marks .cost").count() == 12
+
+
+def test_every_forced_bowl_is_announced(watch):
+    replay = helpings.play("fruit", ["secretary"] * 4, seed=2).replay
+    page, said = watch(replay), ""
+    for move in range(int(page.get_by_role("slider").get_attribute("max")) + 1):
+        scrub(page, move)
+        said += page.locator(".caption").inner_text()
+    assert said.count("keeps the bowl") + said.count("had to keep") == 8
+    assert f"Seat {replay['taken'][0].index(3)} had to keep bowl 4 of the first helping" in said
+
+
+def test_the_final_scores_are_those_that_the_command_prints(watch):
+    said = cli("play", "icecream", *["greedy"] * 11, "--seed", 1, "--replay", "game.json").stdout
+    page = watch("game.json", at_end=True)
+    assert scores(page) == [
+        float(line.split()[2].replace(",", "")) for line in said.splitlines()[2:13]
+    ]
+
+
+def test_a_waiting_seat_sees_no_bowl_change(watch):
+    replay = helpings.play("icecream", ["greedy"] * 4, seed=2).replay
+    first = replay["turns"][0]
+    page = watch(replay, seat=first["seat"])
+    scrub(page, len(first["scoops"]) + 1)
+    page.keyboard.press("v")
+    before = page.locator(".seats").inner_text()
+    page.keyboard.press("ArrowDown"), page.keyboard.press("ArrowDown")
+    assert page.locator(".seats").inner_text() == before
+
+
+def test_controls_keep_their_keys_and_a_reload_keeps_the_move_and_the_theme(watch):
+    page = watch(helpings.play("icecream", ["greedy"] * 2, seed=1).replay)
+    page.get_by_label("Speed").press("ArrowDown")
+    page.get_by_role("button", name="Coach").press(" ")
+    assert page.get_by_label("Speed").input_value() == "2" and page.locator(".advice").is_visible()
+    assert page.get_by_role("slider").input_value() == "0"
+    page.get_by_role("button", name="Light or dark").click()
+    scrub(page, 77)
+    page.wait_for_url("**#move=77")
+    page.reload()
+    assert page.get_by_role("slider").input_value() == "77"
+    assert page.evaluate("document.documentElement.style.colorScheme") == "dark"
+
+
+# For the pieces of text that show: the smallest letters in pixels, and how many are cut off.
+_LEGIBILITY = """() => {
+    const texts = [...document.querySelectorAll(".room :is(text, bdi, b, small, span, p)")].filter(
+        node => node.textContent && node.checkVisibility() && node.getBoundingClientRect().width);
+    const style = getComputedStyle;
+    const size = node => parseFloat(style(node).fontSize) * (node.getScreenCTM?.().a ?? 1);
+    const isCut = n => style(n).overflow === "hidden" && n.scrollWidth > n.clientWidth + 2;
+    return [Math.min(...texts.map(size)), texts.filter(isCut).map(node => node.textContent)];
+}"""
+
+
+@pytest.mark.parametrize("game", ["fruit", "icecream"])
+def test_a_class_of_long_names_is_legible_on_a_projector_and_a_phone(watch, game):
+    names = [f"coms4444_project2_group{i}" for i in range(1, 27)]
+    baseline, options = ("threshold", {"bowl": 100}) if game == "fruit" else ("greedy", {})
+    page = watch(helpings.play(game, [(n, baseline) for n in names], seed=1, **options).replay)
+    scrub(page, 40)
+    for width, height in [(1280, 720), (390, 844), (844, 390)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function("new Promise(done => requestAnimationFrame(() => done(true)))")
+        smallest, cut = page.evaluate(_LEGIBILITY)
+        assert smallest >= (10 if height > 400 else 7) and cut == [], (width, height)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.locator(".dining .cloth, canvas").bounding_box()["width"] > 280
+        assert len(set(page.locator(".seats .name").all_text_contents())) == 26
+    if game == "fruit":
+        assert len(set(page.locator(".who").all_text_contents())) == 26
+    page.keyboard.press("End")
+    assert set(page.locator(".final bdi").all_inner_texts()) < set(names)
 
 
 def test_a_result_shows_itself_in_a_notebook(visit):

@@ -51,24 +51,32 @@ def play(
         check_output(replay, "a replay", is_replay)
     chosen = o.given(seed=seed, deal=deal, debug=debug, **options)
     chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        result = human.play(game, players, **chosen)
-    if replay:
-        write_whole(replay, msgspec.json.encode(result.replay))
-    columns = [column for column in games.load(game).columns if column.name in result.replay]
-    if as_json:
-        keys = ["players", "scores", *(column.name for column in columns), "faults", "seed"]
-        screen.say_json({key: getattr(result, key) for key in keys})
-    else:
-        _show(result, columns, replay)
+    with contextlib.ExitStack() as stack:
+        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+            result = stack.enter_context(human.playing(game, players, **chosen))
+        if replay:
+            write_whole(replay, msgspec.json.encode(result.replay))
+        columns = [column for column in games.load(game).columns if column.name in result.replay]
+        if as_json:
+            keys = ["players", "scores", *(column.name for column in columns), "faults", "seed"]
+            screen.say_json({key: getattr(result, key) for key in keys})
+        else:
+            _show(result, columns, replay)
+        sys.stdout.flush()
 
 
 def _show(result: "helpings.Result", columns: list["Column"], replay: Path | None) -> None:
+    import numpy as np
+
     from helpings.analysis import faults
 
     rows = []
     for seat, (name, score) in enumerate(zip(result.players, result.scores, strict=True)):
-        row = {"seat": str(seat), "player": name, "score": f"{round(score, 1):,}"}
+        row = {
+            "seat": str(seat),
+            "player": name,
+            "score": f"{np.round(score, 1):,}",
+        }
         row |= {c.heading: format(result.replay[c.name][seat], c.format) for c in columns}
         rows.append(row | {"faults": str(sum(fault.seat == seat for fault in result.faults))})
     screen.say_rows(rows)

@@ -64,7 +64,10 @@ class Display(Protocol):
         """Play a record on a fresh engine, noting all that is to be drawn."""
 
     def figures(self, engine: Any, row: int) -> Json:
-        """What a human's page shows besides the mover's view. It must follow from that view."""
+        """What a human's page shows besides the mover's view. It must follow from that view.
+
+        Its `turn` is a number that is the same for moves that belong together.
+        """
 
 
 @dataclass(frozen=True)

@@ -85,10 +85,11 @@ class IceCreamEngine(Engine):
             message = f"The spoon at {tuple(move['scoop'])} is over nothing but empty columns."
             raise Foul("illegal", f"{message} Scoop where ice cream is left.", "over nothing")
         if verdict == rules.TOO_MANY:
-            room = self.observe(row, TURNS)[0]["room"]
+            seen = self.observe(row, TURNS)[0]
+            cure = "Take a smaller one, or pass" if any(seen["spoons"]) else "None fits, so pass"
             message = (
-                f"The spoon at {tuple(move['scoop'])} would pass the turn's {HELPING} cells: there "
-                f"is room for {room}. Take a smaller spoonful, or pass."
+                f"The spoonful at {tuple(move['scoop'])} is too large: of the turn's {HELPING} "
+                f"cells, there is room for {seen['room']}. {cure} the container on."
             )
             raise Foul("illegal", message, f"past the {HELPING} cells")
         if verdict == rules.NOT_ELIGIBLE:

@@ -3,9 +3,10 @@
 import contextlib
 import logging
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from helpings.api import one_game
 from helpings.core.engine import Engine
@@ -17,7 +18,11 @@ from helpings.players.entrant import Entrant
 from helpings.players.find import Player, split_label
 from helpings.players.host import Host
 
-_PATIENCE = 10  # seconds that a request waits for news, and that the last page waits to be fetched
+# In seconds. A page asks for news again at once, so one that is silent for longer has been closed.
+_PATIENCE = 2
+_MOMENT = 0.3  # that the others may take without the page saying that it waits
+
+Rest = Literal["turn", "game"]
 
 
 class Human(Mover):
@@ -27,22 +32,33 @@ class Human(Mover):
     """
 
     def __init__(self, game: Game, start: Json) -> None:
-        self.game = game
-        self.start = {key: start[key] for key in ("seat", "size", "points")}
+        from helpings.web.page import display_of
+
+        self.game, self.start, self._display = game, start, display_of(game)
         self.ending: str | None = None  # the replay's page
         self.ending_seen = threading.Event()
+        self.last_heard = time.monotonic()
         self._changed = threading.Condition()
         self._engine: Engine | None = None  # only while the referee waits for us
+        self._view: Json | None = None  # the last that it was asked about
         self._asked = 0
         self._move: Move = None
+        self._handed_over: Rest | None = None
         self._closed = False
 
     def move(self, engine: Engine, row: int) -> Move:
+        figures = self._display.figures(engine, row)
         with self._changed:
-            self._engine, self._asked = engine, self._asked + 1
-            self._changed.notify_all()
+            if self._handed_over == "turn" and self._view and self._view["turn"] != figures["turn"]:
+                self._handed_over = None
+            if not self._handed_over:
+                self._view = self.game.adapter.to_line(engine.observe(row, 0)[0]) | figures
+                self._engine, self._asked = engine, self._asked + 1
+                self._changed.notify_all()
             while self._engine:
                 self._changed.wait(1)  # Windows cannot interrupt an endless wait
+            if self._handed_over:
+                return engine.spell(engine.advice(row, self.game.builtin(self.game.champion)))
             return self._move
 
     def close(self, ending: str | None = None) -> None:
@@ -50,31 +66,37 @@ class Human(Mover):
             self.ending, self._engine, self._closed = ending or self.ending, None, True
             self._changed.notify_all()
 
-    def news(self) -> Json:
-        """The seat's view if it is asked to move, after a while's wait for that."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._engine or self._closed, _PATIENCE)
-            view = None
-            if (engine := self._engine) and self.game.display:
-                view = self.game.adapter.to_line(engine.observe(0, 0)[0])
-                view |= self.game.display().figures(engine, 0)
-            return {"asked": self._asked, "view": view, "over": self.ending is not None}
+    def _state(self) -> str:
+        if self._closed:
+            return "stopped" if self.ending is None else "over"
+        return f"asked {self._asked}" if self._engine else "waiting"
 
-    def answer(self, asked: int, move: Move) -> str | None:
-        """Hand the referee a move, or say why it is refused. A repeated answer is dropped."""
+    def news(self, known: str) -> Json:
+        """After a while's wait for the state to differ from the one that the page knows."""
         with self._changed:
-            if self._engine and asked == self._asked:
-                try:
+            self.last_heard = time.monotonic()
+            self._changed.wait_for(lambda: self._state() != known, _PATIENCE)
+            self._changed.wait_for(lambda: self._state() != "waiting", _MOMENT)
+            return {"state": self._state(), "asked": self._asked, "view": self._view}
+
+    def answer(self, asked: int, move: Move, rest: Rest | None) -> str | None:
+        """Hand the referee a move, or the champion the `rest`. Or else say why it is refused."""
+        with self._changed:
+            if not (self._engine and asked == self._asked):
+                return "That question had been answered already, perhaps in another tab."
+            try:
+                if not rest:
                     self._engine.check(0, move)
-                except Foul as foul:
-                    return foul.message
-                self._move, self._engine = move, None
-                self._changed.notify_all()
+            except Foul as foul:
+                return foul.message
+            self._move, self._handed_over, self._engine = move, rest, None
+            self._changed.notify_all()
             return None
 
 
 @dataclass(frozen=True, eq=False)
 class HumanPlayer(Entrant):
+    shared: bool = False  # several people play, perhaps in one browser
     humans: list[Human] = field(default_factory=list)  # one for each seat that it has taken
     servers: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
     local = True
@@ -82,30 +104,37 @@ class HumanPlayer(Entrant):
     def sit(self, host: Host, start: Json) -> Mover:
         from helpings.web import page, server
 
-        page.display_of(host.game)
-        self.humans.append(human := Human(host.game, start))
+        told = {key: start[key] for key in ("seat", "size", "points")}
+        human = Human(host.game, told | {"name": self.name, "shared": self.shared})
+        self.humans.append(human)
         page.browse(f"Take seat {start['seat']}", self.servers.enter_context(server.serving(human)))
         return human
 
 
-def play(game: str, players: Sequence[Player], **options: Any) -> one_game.Result:
-    """`helpings.play`, where each PLAYER `human` is a seat in the browser."""
+@contextlib.contextmanager
+def playing(game: str, players: Sequence[Player], **options: Any) -> Iterator[one_game.Result]:
+    """`helpings.play`, where each PLAYER `human` is a seat in the browser.
+
+    Their pages get the replay only after the block, so that no browser can hold up the result.
+    """
     labels = [split_label(player) for player in players]
-    if not any(player == "human" for _, player in labels):
-        return one_game.play(game, players, **options)
+    if not (people := sum(player == "human" for _, player in labels)):
+        yield one_game.play(game, players, **options)
+        return
     from helpings.web import viewer
 
-    person = HumanPlayer("human", "human", "")
+    person = HumanPlayer("human", "human", "", shared=people > 1)
     with person.servers:
         seated = [
             (label or "human", person) if who == "human" else given
             for given, (label, who) in zip(players, labels, strict=True)
         ]
-        result = one_game.play(game, seated, **options)
+        yield (result := one_game.play(game, seated, **options))
         for human in person.humans:
             ending = viewer.view(result.replay, seat=human.start["seat"], at_end=True)
             human.close(ending.html)
         logging.getLogger("helpings").info("To watch it again: %s", ending.cached().as_uri())
         for human in person.humans:
-            human.ending_seen.wait(_PATIENCE)
-    return result
+            while time.monotonic() < human.last_heard + 2 * _PATIENCE:
+                if human.ending_seen.wait(0.1):
+                    break

@@ -3,6 +3,7 @@
 import inspect
 import json
 import logging
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.filters["axes"] = axes
+_templates.filters["pieces"] = re.compile(r"(?<=[_:/])").split  # where a long name may break
 
 
 def render(name: str, game: Game, /, **values: Any) -> str:

@@ -5,7 +5,8 @@ import secrets
 import socket
 import threading
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 import uvicorn
@@ -13,7 +14,13 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import (
+    FileResponse,
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    Response,
+)
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -22,6 +29,7 @@ from helpings.web.page import render
 if TYPE_CHECKING:
     from helpings.web.human import Human
 
+_KEEPER = Path(__file__).parent / "static" / "keeper.js"
 _HEADERS = [
     ("Cache-Control", "no-store"),
     ("Content-Security-Policy", "frame-ancestors 'none'"),
@@ -31,7 +39,8 @@ _HEADERS = [
 
 class _Answer(msgspec.Struct):
     asked: int
-    move: Any
+    move: Any = None
+    rest: Literal["turn", "game"] | None = None
 
 
 def _routes(human: "Human") -> ASGIApp:
@@ -42,20 +51,24 @@ def _routes(human: "Human") -> ASGIApp:
         return HTMLResponse(human.ending)
 
     def news(request: Request) -> Response:
-        return JSONResponse(human.news())
+        return JSONResponse(human.news(request.query_params.get("known", "")))
+
+    def keeper(request: Request) -> Response:
+        return FileResponse(_KEEPER, media_type="text/javascript")
 
     async def move(request: Request) -> Response:
         try:
             answer = msgspec.json.decode(await request.body(), type=_Answer)
         except (msgspec.DecodeError, RecursionError) as error:
             return PlainTextResponse(f"This is not a move: {error}", 400)
-        refusal = await run_in_threadpool(human.answer, answer.asked, answer.move)
+        refusal = await run_in_threadpool(human.answer, answer.asked, answer.move, answer.rest)
         return JSONResponse({"refusal": refusal})
 
     return Starlette(
         routes=[
             Route("/{key}/", page),
             Route("/{key}/news", news),
+            Route("/{key}/keeper.js", keeper),
             Route("/{key}/move", move, methods=["POST"]),
         ]
     )

@@ -92,8 +92,10 @@ class Worths {
         bar.title = `Bowl ${(bowl % this.size) + 1}: ${value ? counted(value, "point") : "not seen"}`;
         const column = html("i", { style: `--full: ${value / most || 0}` });
         if (!labelled) return [column];
-        const fits = `${most}`.length * this.size <= 80;
-        return [html("b", {}, (fits && value) || ""), column, html("small", {}, keeper ?? "")];
+        const digits = `${most}`.length;
+        const label = html("b", digits * this.size > 39 ? { class: "upright" } : {}, value || "");
+        bar.style.setProperty("--label", digits * this.size > 39 ? 0.65 * digits : 1.4);
+        return [label, column, html("small", {}, keeper ?? "")];
       });
     });
   }

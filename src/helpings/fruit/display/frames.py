@@ -42,6 +42,7 @@ def frames(engine: FruitEngine, record: Record) -> Json:
         "left": moves["left"],
         "keeps": moves["kept"],
         "differs": moves["kept"] != (moves["worth"] >= moves["waiting"]),
+        "waiting": np.rint(10 * moves["waiting"]),
         "costs": np.rint(10 * moves["cost"]),
     }
 
@@ -50,4 +51,10 @@ def figures(engine: FruitEngine, row: int) -> Json:
     table, seat = engine.tables[row], engine.movers.item(row)
     bowls = [table["bowls"][s["helping"], s["number"]] for s in engine.observe(row, 0)[0]["seen"]]
     worths = [rules.worth(bowl, table["points"][seat]) for bowl in bowls]
-    return {"worths": worths, "score": rules.score(table, seat)}
+    first_bowls = engine.size - rules.place(engine.size, 0, seat)
+    return {
+        "turn": int(table["helping"]),
+        "worths": worths,
+        "score": rules.score(table, seat),
+        "forced": bool(table["helping"] and table["passed"][0, seat] == first_bowls - 1),
+    }

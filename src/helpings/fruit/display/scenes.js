@@ -25,7 +25,7 @@ const toCome = (left) => `${counted(left, "more bowl")} will come in this helpin
 function contents(bowl) {
   const fruits = range(bowl.length).filter((fruit) => bowl[fruit]);
   fruits.sort((a, b) => bowl[b] - bowl[a]);
-  const words = fruits.map((fruit) => `${figure(bowl[fruit])} × ${NAMES[fruit]}`);
+  const words = fruits.map((fruit) => `${figure(bowl[fruit])}\u00a0×\u00a0${NAMES[fruit]}`);
   return html("span", { class: "contents" }, words.join(", "));
 }
 
@@ -39,7 +39,19 @@ function worthTo(frames, seat, bowl) {
   return frames.worths[seat * frames.bowls.length + bowl];
 }
 
-function replayScene(frames, { move, focus, truth, shown }) {
+/** The bowls before `now` that went to a diner who had no choice. */
+function forcedBowls(frames, now) {
+  frames.chosen ??= new Set(frames.bowl.filter((_, move) => frames.keeps[move]));
+  return range(now).filter((bowl) => !frames.chosen.has(bowl));
+}
+
+function hadToKeep(who, size, bowl, pieces, worth) {
+  const which = `bowl ${(bowl % size) + 1} of the ${bowl < size ? "first" : "second"} helping`;
+  const words = `${who} had to keep ${which}, the last to come by: ${counted(worth, "point")}`;
+  return html("span", {}, words, contents(pieces));
+}
+
+function replayScene(frames, { move, focus, truth, shown, pinned }) {
   const size = frames.players.length;
   const [mover, now = 2 * size] = [frames.seat[move], frames.bowl[move]];
   const held = range(size, () => []);
@@ -55,7 +67,11 @@ function replayScene(frames, { move, focus, truth, shown }) {
   });
 
   const keeps = frames.keeps[move];
-  const forced = shown && truth && !keeps && frames.bowl[move + 1] !== now;
+  const isRecent = (bowl) => bowl >= (frames.bowl[move - 1] ?? 0);
+  const isRecalled = (bowl) => now === 2 * size && frames.keepers[bowl] === pinned;
+  const forced = forcedBowls(frames, now).filter(
+    (bowl) => (isRecent(bowl) || isRecalled(bowl)) && (truth || frames.keepers[bowl] === focus),
+  );
   return {
     focus,
     mover: shown ? mover : null,
@@ -64,14 +80,15 @@ function replayScene(frames, { move, focus, truth, shown }) {
     whose: `seat ${focus}`,
     keeps: shown && keeps,
     deed: shown && [keeps ? "keeps the bowl" : "passes the bowl on", contents(frames.bowls[now])],
-    advice: [keeps ? "pass it on" : "keep it"],
-    aside: forced
-      ? `It is the last to reach seat ${frames.keepers[now]}, who must keep it.`
-      : shown
-        ? `For this seat, ${toCome(frames.left[move])}.`
-        : "",
+    advice: [keeps === frames.differs[move] ? "pass it on" : "keep it"],
+    reason: `as waiting is worth ${figure(frames.waiting[move] / 10)}`,
+    aside: shown ? `For this seat, ${toCome(frames.left[move])}.` : "",
+    news: forced.map((bowl) => {
+      const seat = frames.keepers[bowl];
+      return hadToKeep(`Seat ${seat}`, size, bowl, frames.bowls[bowl], worthTo(frames, seat, bowl));
+    }),
     seat(seat) {
-      if (!truth && seat !== focus) return { bowl: null, points: null, score: null, note: "" };
+      if (!truth && seat !== focus) return UNKNOWN;
       const gains = held[seat].map((bowl) => worthTo(frames, seat, bowl));
       return {
         bowl: together(held[seat].map((bowl) => frames.bowls[bowl])),
@@ -95,6 +112,7 @@ function liveScene({ seat: you, size, points }, view) {
       keeper: view.kept[helping] === number ? you : null,
     };
   }
+  const [first] = view.kept;
   const bowl = together(bowls.filter(({ keeper }) => keeper === you).map(({ pieces }) => pieces));
   return {
     focus: you,
@@ -104,15 +122,15 @@ function liveScene({ seat: you, size, points }, view) {
     whose: "you",
     question: ["Keep this bowl, or wait for a better one?", contents(view.bowl)],
     aside: `If you pass, ${toCome(view.left)}. You must keep the last.`,
+    news: view.forced ? hadToKeep("You", size, first, bowls[first].pieces, bowls[first].worth) : "",
     prompt: "",
     choices: [
-      { label: "Keep", move: true, key: "K", main: true },
-      { label: "Pass", move: false, key: "P" },
+      { label: "Keep", answer: { move: true }, key: "K", kind: "main" },
+      { label: "Pass", answer: { move: false }, key: "P" },
+      { label: "★ Champion: finish this helping", answer: { rest: "turn" }, kind: "aid" },
+      { label: "★ Finish the game", answer: { rest: "game" }, kind: "aid" },
     ],
-    seat: (seat) =>
-      seat === you
-        ? { bowl, points, score: view.score, note: "" }
-        : { bowl: null, points: null, score: null, note: "" },
+    seat: (seat) => (seat === you ? { bowl, points, score: view.score, note: "" } : UNKNOWN),
   };
 }
 
@@ -123,4 +141,11 @@ const game = {
   stage: (...parts) => new DiningTable(...parts),
   scene: replayScene,
   live: liveScene,
+  rules({ seat, size }) {
+    const chances = (count) => (count > 1 ? `${figure(count)} bowls can reach you` : "you must take the one bowl that is left");
+    return [
+      "Keep the bowls that are worth most to you: your card shows each fruit’s points. A bowl that you pass is gone.",
+      `There are two helpings, and you keep one bowl in each. In the first, ${chances(size - seat)}. The second goes round the other way, so ${chances(seat + 1)}.`,
+    ];
+  },
 };

@@ -1,70 +1,79 @@
 // The stage: diners round a table, the bowl that is going round, and the bowls that were kept.
 
 const [STRAIGHT, BEND] = [430, 205]; // the table's straight sides, and the radius of its ends
-const EDGE = 2 * STRAIGHT + 2 * Math.PI * BEND;
 const NAMED = 30; // more diners than this go without names
 const NUMBERED = 90;
-
-/** A point that is `along` the table's edge, clockwise from the top, and `out` beyond it. */
-function beside(along, out) {
-  const half = (along + STRAIGHT / 2) % (EDGE / 2);
-  const side = (along + STRAIGHT / 2) % EDGE < EDGE / 2 ? 1 : -1;
-  const [x, y] = polar(BEND + out, Math.max(0, half - STRAIGHT) / BEND);
-  return [side * (x + Math.min(half, STRAIGHT) - STRAIGHT / 2), side * y];
-}
+const LETTERING = 16; // on a bowl's slices
+const NARROW = matchMedia("(max-width: 640px)"); // the table is then round, and has no names
 
 const moved = ([x, y]) => `translate(${x}px, ${y}px)`;
 
 class DiningTable {
   constructor(stage, names, { pick }) {
-    this.size = names.length;
-    this.radius = clamp((0.36 * EDGE) / this.size, 1, 17);
-    this.dish = Math.min(1.5 * this.radius, Math.max((0.35 * EDGE) / this.size, 1));
+    Object.assign(this, { names, pick, size: names.length });
+    this.picture = svg("svg", { class: "dining", "aria-label": "The table" });
+    this.offer = html("p", { class: "offer" });
+    stage.append(this.picture, this.offer);
+    this.worths = new Worths(stage, this.size);
+    this.#lay();
+    NARROW.onchange = () => (this.#lay(), this.scene && this.show(this.scene));
+  }
+
+  #lay() {
+    const { names, size } = this;
+    this.straight = NARROW.matches ? 0 : STRAIGHT;
+    this.edge = 2 * this.straight + 2 * Math.PI * BEND;
+    this.radius = clamp((0.38 * this.edge) / size, 1, 17);
+    this.dish = Math.min(1.5 * this.radius, Math.max((0.35 * this.edge) / size, 1));
     this.plates = names.map((_, seat) =>
       svg("g", { style: `transform: ${moved(this.#plate(seat))}` }),
     );
-    this.diners = names.map((name, seat) => this.#diner(name, seat, pick));
+    this.diners = shortened(names, 12).map((name, seat) => this.#diner(name, seat));
     this.runner = svg("g", { class: "runner" });
     this.middle = svg("g", { class: "middle" });
-    const [width, height] = [STRAIGHT + 2 * BEND, 2 * BEND];
+    const [width, height] = [this.straight + 2 * BEND, 2 * BEND];
     const cloth = { class: "cloth", x: -width / 2, y: -BEND, width, height, rx: BEND };
-    const picture = { class: "dining", viewBox: "-545 -268 1090 536", "aria-label": "The table" };
-    const parts = [svg("rect", cloth), ...this.plates, ...this.diners, this.middle, this.runner];
-    stage.append(svg("svg", picture, ...parts));
-    this.worths = new Worths(stage, this.size);
+    this.picture.setAttribute("viewBox", NARROW.matches ? "-248 -248 496 496" : "-590 -283 1180 566");
+    this.picture.replaceChildren(svg("rect", cloth), ...this.plates, ...this.diners, this.middle, this.runner);
   }
 
+  /** A point by a seat, `out` beyond the table's edge. Seats go clockwise from the top. */
   #at(seat, out) {
-    return beside((EDGE * seat) / this.size, out);
+    const { edge, straight } = this;
+    const along = (edge * seat) / this.size + straight / 2;
+    const [half, side] = [along % (edge / 2), along % edge < edge / 2 ? 1 : -1];
+    const [x, y] = polar(BEND + out, Math.max(0, half - straight) / BEND);
+    return [side * (x + Math.min(half, straight) - straight / 2), side * y];
   }
 
   #plate(seat) {
     return this.#at(seat, -this.dish - 11);
   }
 
-  #diner(name, seat, pick) {
-    const { radius, size } = this;
+  #diner(name, seat) {
+    const { radius, size, pick } = this;
     const [x, y] = this.#at(seat, radius + 5);
     const diner = svg(
       "g",
       pick ? { onclick: () => pick(seat), cursor: "pointer" } : {},
-      svg("title", {}, `${seat}: ${name}`),
+      svg("title", {}, `${seat}: ${this.names[seat]}`),
       svg("circle", { cx: x, cy: y, r: radius }),
     );
     if (size <= NUMBERED) {
-      diner.append(svg("text", { x, y, class: "letter", "font-size": 0.6 * radius + 4 }, seat));
+      diner.append(svg("text", { x, y, class: "letter", "font-size": 0.8 * radius + 4 }, seat));
     }
-    if (size <= NAMED) {
-      const [left, top] = this.#at(seat, 2 * radius + 16);
-      const anchor = Math.abs(left - x) < 12 ? "middle" : left > x ? "start" : "end";
-      const [signs, room] = [[...name], size > 16 ? 9 : 11];
-      const short = signs.length > room ? `${signs.slice(0, room - 1).join("")}…` : name;
-      diner.append(svg("text", { x: left, y: top, class: "who", "text-anchor": anchor }, short));
+    if (size <= NAMED && !NARROW.matches) {
+      const lean = this.#at(seat, 2 * radius + 16)[0] - x;
+      const anchor = Math.abs(lean) < 8 ? "middle" : lean > 0 ? "start" : "end";
+      const isRaised = anchor === "middle" && size > 10 && seat % 2; // clear of its neighbours
+      const [left, top] = this.#at(seat, 2 * radius + 16 + (isRaised ? 18 : 0));
+      diner.append(svg("text", { x: left, y: top, class: "who", "text-anchor": anchor }, name));
     }
     return diner;
   }
 
   show(scene) {
+    this.scene = scene;
     const { size, dish } = this;
     const { bowls, now, mover, focus } = scene;
     const first = now < size ? 0 : size;
@@ -78,7 +87,7 @@ class DiningTable {
       redraw(this.plates[seat], `${pieces}`, () => {
         const rim = svg("circle", { r: dish, class: pieces ? "china" : "mat" });
         if (size > NUMBERED) return pieces ? [svg("circle", { r: 2, class: "crumb" })] : [];
-        return pieces ? [rim, ...slices(pieces, 0.87 * dish, 12)] : [rim];
+        return pieces ? [rim, ...slices(pieces, 0.87 * dish, LETTERING)] : [rim];
       });
     });
 
@@ -87,7 +96,7 @@ class DiningTable {
     redraw(this.runner, `${running && pieces}`, () => {
       const r = Math.max(dish, 12);
       return running
-        ? [svg("circle", { r: r + 2, class: "china" }), ...slices(pieces, 0.87 * r, 12)]
+        ? [svg("circle", { r: r + 2, class: "china" }), ...slices(pieces, 0.87 * r, LETTERING)]
         : [];
     });
     if (running)
@@ -95,11 +104,13 @@ class DiningTable {
     redraw(this.middle, `${now}/${focus}/${pieces}`, () =>
       bowls[now] ? this.#middle(scene, pieces) : [],
     );
+    const worth = pieces && `${counted(bowls[now].worth, "point")} to ${scene.whose}`;
+    write(this.offer, worth ? `Bowl ${(now % size) + 1} of ${size}: ${worth}` : "");
     this.worths.show(scene);
   }
 
   #middle({ bowls, now, whose }, pieces) {
-    const words = (x, big, small, smaller) => [
+    const words = (x, big, small, smaller) => NARROW.matches ? [] : [
       svg("text", { x, y: -4, class: "big" }, big),
       svg("text", { x, y: 24 }, small),
       svg("text", { x, y: 46 }, smaller),

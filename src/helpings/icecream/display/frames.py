@@ -5,7 +5,16 @@ import numpy as np
 from helpings.core.engine import Record
 from helpings.core.seat import Json
 from helpings.icecream import coach, deal, rules
-from helpings.icecream.constants import CORNERS, DEPTH, HELPING, LENGTH, PASS, SPOON_YS, WIDTH
+from helpings.icecream.constants import (
+    CORNERS,
+    DEPTH,
+    HELPING,
+    LENGTH,
+    PASS,
+    SPOON_YS,
+    TURNS,
+    WIDTH,
+)
 from helpings.icecream.engine import IceCreamEngine
 
 _STEPS = [dx * WIDTH + dy for dx, dy in CORNERS]
@@ -39,6 +48,10 @@ def frames(engine: IceCreamEngine, record: Record) -> Json:
         "bowl": traced["bowl"][:, : engine.flavors],
         "advice": advice,
         "differs": np.array([_effect(a) != _effect(b) for a, b in zip(moves, advice, strict=True)]),
+        "richer": (
+            traced["advised"]["points"] * traced["played"]["cells"]
+            > traced["played"]["points"] * traced["advised"]["cells"]
+        ),
         "costs": np.rint(10 * traced["cost"]),
         "own": own,
         "tenths": np.rint(10 * final),
@@ -49,7 +62,12 @@ def figures(engine: IceCreamEngine, row: int) -> Json:
     table, (final, own, others) = engine.tables[row], np.empty((3, engine.size))
     rules.score(table, final, own, others)
     bowls = table["sight"]["bowls"][: engine.size, : engine.flavors]
-    return {"bowls": bowls.tolist(), "own": own.item(engine.movers[row])}
+    return {
+        "turn": int(table["sight"]["turn"]),
+        "helpings": TURNS // engine.size,
+        "bowls": bowls.tolist(),
+        "own": own.item(engine.movers[row]),
+    }
 
 
 def _drawn(action: int, mask: int) -> Json:

@@ -40,16 +40,16 @@ function after(frames, moves) {
 
 function replayScene(frames, { move, focus, truth, shown, coached }) {
   const size = frames.players.length;
-  const turn = frames.turns.findLastIndex((start) => start <= move);
   const turns = frames.turns.length - 1;
   const seesAll = truth || shown;
 
-  // Between its turns a seat has only the tub as it left it, and the bowls of finished turns.
-  const now = after(frames, seesAll ? move : frames.turns[turn]);
+  // Between its turns a seat learns nothing, so all is as it left it.
   const held = frames.seat.subarray(0, move).lastIndexOf(focus);
-  const tub = seesAll ? now : after(frames, held + 1);
-  if (!seesAll && held < 0) tub.top.fill(-1);
-  const hidden = held < 0 ? "It has not seen the tub yet." : "The tub is as it last saw it.";
+  const known = seesAll ? move : held + 1;
+  const turn = frames.turns.findLastIndex((start) => start <= known);
+  const now = after(frames, known);
+  if (!seesAll && held < 0) now.top.fill(-1);
+  const hidden = held < 0 ? "It has not seen the tub yet." : "All is as it last saw it.";
 
   const words = ({ at, cells, to }, s) => {
     if (!cells) return [to < 0 ? `end${s} the game` : `pass${s && "es"} to seat ${to}`];
@@ -58,24 +58,28 @@ function replayScene(frames, { move, focus, truth, shown, coached }) {
   };
   const [played, advised] = [shown && frames.moves[move], coached && frames.advice[move]];
   return {
-    ...tub,
-    took: now.took,
+    ...now,
     stale: !seesAll,
     stacks: truth ? frames.columns : null,
-    mover: frames.seat[move],
-    order: frames.turns.slice(0, Math.min(turn + 1, turns)).map((start) => frames.seat[start]),
+    mover: seesAll ? frames.seat[move] : null,
+    order: frames.turns.slice(0, seesAll || held >= 0 ? Math.min(turn + 1, turns) : 0).map((start) => frames.seat[start]),
     played,
     advised: frames.differs[move] ? advised : null,
     deed: played && words(played, "s"),
     advice: advised && words(advised, ""),
-    aside: turn === turns ? "" : `Turn ${turn + 1} of ${turns}. ${seesAll ? "" : hidden}`,
+    reason: !played.cells
+      ? "since there is room"
+      : frames.richer[move]
+        ? "for more points a cell"
+        : "to give way or to leave a better surface",
+    aside: !seesAll ? hidden : turn === turns ? "" : `Turn ${turn + 1} of ${turns}.`,
     seat(seat) {
-      const known = truth || seat === focus;
+      const isOpen = truth || seat === focus;
       return {
         bowl: now.bowls[seat],
-        points: known ? frames.points[seat] : null,
+        points: isOpen ? frames.points[seat] : null,
         score: truth ? frames.tenths[move * size + seat] / 10 : null,
-        note: known ? `own ${figure(frames.own[move * size + seat])}` : "",
+        note: isOpen ? `own ${figure(frames.own[move * size + seat])}` : "",
       };
     },
   };
@@ -83,6 +87,7 @@ function replayScene(frames, { move, focus, truth, shown, coached }) {
 
 function liveScene({ seat: you, points }, view) {
   const turns = [...view.turns, { seat: you }];
+  const left = view.helpings - turns.filter(({ seat }) => seat === you).length;
   const canScoop = /[^0]/.test(view.spoons);
   return {
     height: [...view.height].map((digit) => parseInt(digit, 16)),
@@ -99,13 +104,19 @@ function liveScene({ seat: you, points }, view) {
     question: canScoop
       ? ["Your turn: room for ", counted(view.room, "more cell")]
       : ["No more will fit: pass the tub on"],
-    aside: `Turn ${turns.length}. Click to scoop, or use the arrow keys and Enter.`,
+    aside: left ? `You have ${counted(left, "more turn")} after this.` : "This is your last turn.",
+    news: "",
+    runsOn: true, // a turn's moves follow one another with no pause
     prompt: "Pass the tub to",
-    choices: view.eligible.map((seat) => ({
-      label: seat === you ? "Yourself" : `Seat ${seat}`,
-      move: { pass: seat },
-      main: !canScoop,
-    })),
+    choices: [
+      ...view.eligible.map((seat) => ({
+        label: seat === you ? "Yourself" : `Seat ${seat}`,
+        answer: { move: { pass: seat } },
+        kind: canScoop ? "" : "main",
+      })),
+      { label: "★ Champion: finish this turn", answer: { rest: "turn" }, kind: "aid" },
+      { label: "★ Finish the game", answer: { rest: "game" }, kind: "aid" },
+    ],
     seat: (seat) => ({
       bowl: view.bowls[seat],
       points: seat === you ? points : null,
@@ -122,4 +133,8 @@ const game = {
   stage: (...parts) => new Tub(...parts),
   scene: replayScene,
   live: liveScene,
+  rules: ({ size }) => [
+    `Scoop the flavors that you like: your card shows each one’s points. ${size > 1 ? "Half of your score is your own points, and half is the mean of the others’, whose tastes you must guess." : ""}`,
+    `The spoon takes the highest cells of the four under it. Click, or use the arrow keys and Enter. Take up to ${HELPING} cells a turn, then pass the tub on.`,
+  ],
 };

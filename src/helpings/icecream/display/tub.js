@@ -31,7 +31,7 @@ class Tub {
       const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
         event.key
       ];
-      if (event.key === "Enter" && !event.target.closest("button")) scoop();
+      if (event.key === "Enter" && !event.repeat && !event.target.closest("button")) scoop();
       if (!step || event.altKey || event.metaKey) return;
       event.preventDefault();
       this.canvas.focus();

@@ -44,6 +44,23 @@ function chip(kind) {
   return html("span", { class: "chip", title: name, style }, letter(kind));
 }
 
+/** Names of at most `room` letters. Each keeps the part that tells it from the others. */
+function shortened(names, room) {
+  const spelt = [...new Set(names)].sort().map((name) => [...name]);
+  const alike = (a, b = []) => [...a, null].findIndex((sign, i) => sign !== b[i]);
+  const short = spelt.map((signs, i) => {
+    const differs = Math.max(alike(signs, spelt[i - 1]), alike(signs, spelt[i + 1]));
+    if (signs.length <= room) return signs;
+    if (differs < room - 2) return [...signs.slice(0, room - 1), "…"];
+    const end = Math.min(signs.length, differs + 3);
+    const tail = signs.slice(end - room + 2, end);
+    const word = tail.findLastIndex((sign, j) => /[\s_:/-]/.test(sign) && j < tail.length - 4) + 1;
+    return [...signs.slice(0, 1 + word), "…", ...tail.slice(word)];
+  });
+  const found = new Map(spelt.map((signs, i) => [signs.join(""), short[i].join("")]));
+  return names.map((name) => found.get(name));
+}
+
 function bytesOf(base64) {
   const text = atob(base64);
   return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));

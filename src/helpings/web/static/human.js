@@ -1,75 +1,149 @@
 // A person's seat. The server holds the whole game, so a reload loses nothing.
 
-function sit(room, start) {
-  const names = range(start.size, (seat) => (seat === start.seat ? "You" : `Seat ${seat}`));
-  const [say, remark, choices] = [".say", ".remark", ".choices"].map((part) => $(part, room));
-  const placeCards = names.map((name, seat) => (seat === start.seat ? name : ""));
-  const stage = game.stage($(".stage", room), placeCards, { answer });
-  const seats = new Seats(room, names);
-  let asked = null; // the number of the question that is open
-  let offered = [];
+const SETTLE = 500; // milliseconds for which a new turn takes no answer, as it is yet unseen
+const SILENCE = 5000; // after which the server counts as gone
 
-  $(".setting", room).append(`${counted(start.size, "player")} · you have seat ${start.seat}`);
-  document.onkeydown = (event) => {
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    const choice = offered.find(({ key }) => key === event.key.toUpperCase());
-    if (choice) answer(choice.move);
-  };
-  listen().catch(lost);
+class Sitting {
+  asked = null; // the number of the question that is open
+  state = "";
 
-  function ask(number) {
-    asked = number;
-    room.ariaBusy = number === null;
+  constructor(room, start) {
+    const [say, remark, choices] = [".say", ".remark", ".choices"].map((part) => $(part, room));
+    Object.assign(this, { room, start, say, remark, choices, cover: $(".cover") });
+    const names = range(start.size, (seat) => (seat === start.seat ? "You" : `Seat ${seat}`));
+    const placeCards = names.map((name, seat) => (seat === start.seat ? name : ""));
+    this.stage = game.stage($(".stage", room), placeCards, { answer: (move) => this.answer({ move }) });
+    this.seats = new Seats(room, names);
+    this.whose = `Seat ${start.seat}${start.name === "human" ? "" : `: ${start.name}`}`;
+    $(".setting", room).append(`${counted(start.size, "player")} · ${this.whose}`);
+    $("h1", this.cover).append(this.whose);
+    $("button", this.cover).onclick = () => this.#hide(false);
+    this.#hide(start.shared);
+    this.#explain();
+    this.#showSeats({ seat: (seat) => (seat === start.seat ? { ...UNKNOWN, ...this.#empty() } : UNKNOWN) });
+
+    // The second click of a double click would land on whatever the first has brought.
+    addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+    addEventListener("keydown", (event) => {
+      if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+      const choice = this.scene?.choices.find(({ key }) => key === event.key.toUpperCase());
+      if (choice) this.answer(choice.answer);
+    });
+    this.keeper = navigator.serviceWorker?.register("keeper.js").catch(() => null);
+    this.#listen().catch(() => this.#stop());
   }
 
-  async function listen() {
-    ask(null);
-    const slow = setTimeout(() => say.replaceChildren("Waiting for the others…"), 300);
-    let news;
-    try {
-      do news = await (await fetch("news")).json();
-      while (!news.view && !news.over);
-    } finally {
-      clearTimeout(slow);
+  #empty() {
+    return { points: this.start.points, bowl: this.start.points.map(() => 0) };
+  }
+
+  #explain() {
+    const rules = html("section", { class: "rules" }, ...game.rules(this.start).map((text) => html("p", {}, text)));
+    $("aside", this.room).prepend(rules);
+    $(".explain", this.room).onclick = ({ target }) => {
+      rules.hidden = !rules.hidden;
+      target.ariaPressed = !rules.hidden;
+    };
+  }
+
+  #hide(hidden) {
+    this.cover.hidden = !hidden;
+    this.room.inert = hidden;
+    this.room.style.visibility = hidden ? "hidden" : "";
+  }
+
+  async #listen() {
+    while (true) {
+      const signal = AbortSignal.timeout(SILENCE);
+      const news = await (await fetch(`news?known=${this.state}`, { signal })).json();
+      if (news.state === "over") return this.#finish();
+      if (news.state === "stopped") return this.#stop();
+      if (news.state !== this.state) this.#show(news);
+      this.state = news.state;
     }
-    if (news.over) return location.reload(); // the same address now holds the replay
-    const scene = game.live(start, news.view);
-    stage.show(scene);
+  }
+
+  #show({ state, asked, view }) {
+    const waits = state === "waiting";
+    if (view) {
+      this.scene = game.live(this.start, view);
+      this.stage.show(this.scene);
+      this.#showSeats(this.scene);
+    }
+    const words = waits ? "Waiting for the others…" : "It is your turn.";
+    write($("p", this.cover), words);
+    $("button", this.cover).hidden = waits;
+    document.title = `${this.whose}${waits ? "" : " · your turn"}`;
+    this.room.classList.toggle("waiting", waits);
+    if (waits) {
+      if (this.start.shared) this.#hide(true);
+      this.turn = null;
+      return this.#tell([words], []);
+    }
+    const { question, aside, news, prompt, choices } = this.scene;
+    this.#tell(question, [html("span", {}, aside), html("span", { class: "news" }, news)]);
+    this.choices.append(prompt, ...choices.map((choice) => this.#button(choice)));
+    const isSudden = this.state && (view.turn !== this.turn || !this.scene.runsOn);
+    this.turn = view.turn;
+    this.settling = setTimeout(() => this.#ask(asked), isSudden ? SETTLE : 0);
+  }
+
+  #showSeats(scene) {
+    const { seats, start } = this;
     seats.show(scene, start.seat);
     seats.rows.forEach((row, seat) => {
       row.hidden = seat === start.seat ? !seats.card.hidden : !scene.seat(seat).bowl;
     });
-    say.replaceChildren(...scene.question);
-    remark.replaceChildren(html("span", {}, scene.aside));
-    offered = scene.choices;
-    redraw(choices, JSON.stringify(offered), () => [scene.prompt, ...offered.map(button)]);
-    room.dataset.asked = news.asked;
-    ask(news.asked);
   }
 
-  function button({ label, move, key, main }) {
-    const attributes = { class: main ? "main" : "", onclick: () => answer(move) };
+  /** Put up words, with no question open. */
+  #tell(headline, remarks) {
+    clearTimeout(this.settling);
+    this.say.replaceChildren(...headline);
+    this.remark.replaceChildren(...remarks);
+    this.choices.replaceChildren();
+    this.#ask(null);
+  }
+
+  #ask(number) {
+    this.asked = number;
+    this.room.ariaBusy = number === null;
+    if (number !== null) this.room.dataset.asked = number;
+    for (const button of this.choices.children) button.disabled = number === null;
+  }
+
+  #button({ label, answer, key, kind = "" }) {
+    const attributes = { class: kind, onclick: () => this.answer(answer) };
     return html("button", attributes, label, key ? html("kbd", { "aria-hidden": true }, key) : "");
   }
 
-  async function answer(move) {
-    if (asked === null) return;
-    const body = { asked, move };
-    ask(null);
+  async answer(answer) {
+    const { asked, state } = this;
+    if (asked === null || this.room.inert) return;
+    this.#ask(null);
     try {
-      const reply = await fetch("move", { method: "POST", body: JSON.stringify(body) });
+      const reply = await fetch("move", { method: "POST", body: JSON.stringify({ asked, ...answer }) });
       const { refusal } = await reply.json();
-      if (!refusal) return await listen();
-      remark.replaceChildren(html("span", { class: "foul" }, refusal));
-      ask(body.asked);
-    } catch (error) {
-      lost(error);
+      if (!refusal) return;
+      this.remark.replaceChildren(html("span", { class: "foul" }, refusal));
+      if (state === this.state) this.#ask(asked);
+    } catch {
+      this.#stop();
     }
   }
 
-  function lost(error) {
-    say.replaceChildren("The game has stopped");
-    const hint = `If helpings is still running, reload to carry on. (${error.message})`;
-    remark.replaceChildren(html("span", { class: "foul" }, hint));
+  /** The same address now holds the replay. */
+  async #finish() {
+    if (await this.keeper) await caches.open("endings").then((kept) => kept.add("./"));
+    location.reload();
+  }
+
+  #stop() {
+    const hint = "The helpings command has ended or does not answer. If it still runs, reload.";
+    this.#tell(["The game has stopped"], [html("span", { class: "foul" }, hint)]);
+    this.room.classList.add("waiting");
+    write($("p", this.cover), `The game has stopped. ${hint}`);
+    $("button", this.cover).hidden = true;
+    document.title = this.whose;
   }
 }

@@ -2,9 +2,12 @@
 
 const ROOMY = 5; // up to this many seats are all drawn in full; past it, only the one in focus
 
+const UNKNOWN = { bowl: null, points: null, score: null, note: "" };
+
 class Seats {
   constructor(room, names, pick) {
-    this.names = names;
+    this.names = shortened(names, names.length > ROOMY ? 13 : 22);
+    this.titles = names;
     this.list = $(".seats", room);
     this.card = $(".card", room);
     this.card.hidden = names.length <= ROOMY;
@@ -52,6 +55,7 @@ class Seats {
     row.classList.toggle("moving", seat === scene.mover);
     write(number, `${seat}`);
     write(name, this.names[seat]);
+    name.title = this.titles[seat];
     write(note, known.note);
     write(score, known.score === null ? "" : scored(known.score));
     if (withBowl) this.#fillBowl(bowl, known);

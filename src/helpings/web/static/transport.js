@@ -1,6 +1,6 @@
 // Where a replay stands: play, pause, speed, steps and the scrubber.
 
-const MARKS = 200; // faults closer together than one part in this many share a mark
+const MARKS = 200; // moves closer together than one part in this many share a mark
 const LONGEST = 900; // seconds; a game with very many moves plays faster to fit
 
 class Transport {
@@ -17,19 +17,20 @@ class Transport {
     $(".on", room).onclick = () => this.step(1);
     $(".turn-back", room).onclick = () => this.turn(-1);
     $(".turn-on", room).onclick = () => this.turn(1);
-    this.#markFaults();
   }
 
-  #markFaults() {
+  /** Flag moves on the scrubber. Each is given with its kind and a few words. */
+  mark(moves) {
     const marks = new Map();
-    for (const { seat, kind, move } of this.frames.faults) {
-      const spot = Math.round((MARKS * move) / this.end);
+    for (const [move, kind, words] of moves) {
+      const spot = `${kind} ${Math.round((MARKS * move) / this.end)}`;
       if (marks.has(spot)) continue;
-      const title = `Move ${move}, seat ${seat}: ${kind}`;
+      const title = `Move ${move}, seat ${this.frames.seat[move]}: ${words}`;
       const style = `left: ${(100 * move) / this.end}%`;
-      marks.set(spot, html("button", { title, style, tabindex: -1, onclick: () => this.go(move) }));
+      const onclick = () => this.go(move);
+      marks.set(spot, html("button", { class: kind, title, style, tabindex: -1, onclick }));
     }
-    $(".marks", this.room).append(...marks.values());
+    $(".marks", this.room).replaceChildren(...marks.values());
   }
 
   pause() {
@@ -52,12 +53,11 @@ class Transport {
     this.go(start ?? this.move);
   }
 
-  /** Go to the next move that is wanted, starting over at the end. */
-  seek(wanted) {
-    for (let ahead = 1; ahead <= this.end; ahead++) {
-      const move = (Math.min(this.move, this.end - 1) + ahead) % this.end;
-      if (wanted(move)) return this.go(move);
-    }
+  /** Go to the next of some moves, starting over at the end. The first search includes this one. */
+  seek(moves) {
+    const ordered = moves.toSorted((a, b) => a - b);
+    const from = this.move + (this.move > 0 || this.sought === 0);
+    this.go((this.sought = ordered.find((move) => move >= from) ?? ordered[0] ?? this.move));
   }
 
   hasten(way) {
