@@ -74,7 +74,7 @@ def gains(spec, keys, deals, models, table, minds, seen):
             )
             found[-1, number] += worths.max() - worths.mean()
             for variant in range(len(models)):
-                players.forget(mind)
+                players.forget(mind, keys, 0, 0)
                 first, at = start if variant == FORGETFUL else 0, start
                 while at < end - 1:
                     mind.sight.count, mind.sight.left = at - first + 1, end - at - 1

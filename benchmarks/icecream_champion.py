@@ -138,7 +138,7 @@ def ablations(deals):
         games = np.zeros((3 if whole else 2, len(SIZES), len(FLAVORS), deals, 2))
         for company, i, j, number in np.ndindex(games.shape[:-1]):
             size, flavors, rng = SIZES[i], FLAVORS[j], np.random.default_rng([SEED, i, j, number])
-            strangers = arena.among_strangers(size, flavors, rng)
+            strangers = arena.among_strangers(size, rng)
             seats = (arena.copies(size), strangers, arena.among_misers(size))[company]
             end = arena.Position(SEED, flavors, number, seats).play(brains[company], told=told)
             games[company, i, j, number] = end.gain(), end.span

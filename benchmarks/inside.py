@@ -68,7 +68,8 @@ def portable(*_) -> None:
 
 def vector(game: str, company: str, count: int) -> None:
     """Every seat's moves in 1,024 environments, with the learner acting at random, untimed."""
-    envs, rng = helpings.rl.vector_env(game, 1024, company=company), np.random.default_rng(0)
+    seating = {"seat": "all"} if company == "self" else {"company": company}
+    envs, rng = helpings.rl.vector_env(game, 1024, **seating), np.random.default_rng(0)
     _, info = envs.reset(seed=0)
     before, seconds = 0, 0.0
     for step in range(400 + count):

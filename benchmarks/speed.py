@@ -123,6 +123,7 @@ def built_in_players() -> list[Case]:
         tournament("Ice Cream, 4 `champion`", "icecream champion --size 4", 200),
         Case("RL moves, Fruit Salad among `threshold`", f"{INSIDE} vector fruit threshold 3000"),
         Case("RL moves, Ice Cream among `random`", f"{INSIDE} vector icecream random 1000"),
+        Case("RL steps, Ice Cream in self-play", f"{INSIDE} vector icecream self 2000"),
     ]
 
 

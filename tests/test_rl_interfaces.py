@@ -167,7 +167,7 @@ def test_rendering_follows_the_game(game, size):
         ("fruit", {"size": 0}, "size of a table"),
         ("fruit", {"flavors": 3}, "Unknown Fruit Salad option"),
         ("icecream", {"flavors": 7}, "number of flavors"),
-        ("fruit", {"company": "greedy"}, "Unknown built-in"),
+        ("fruit", {"company": "greedy"}, "Unknown player"),
         ("fruit", {"company": []}, "empty"),
         ("icecream", {"seat": 4}, "from 0 to 3"),
         ("icecream", {"seat": [1, 1]}, "differ"),

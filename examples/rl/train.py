@@ -11,54 +11,21 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from batch import Batch
 from stable_baselines3 import PPO
-from stable_baselines3.common.vec_env import VecEnv, VecNormalize
-
-import helpings
+from stable_baselines3.common.vec_env import VecNormalize
 
 
-class Salads(VecEnv):
-    """The batched environment, behind Stable-Baselines3's own vector interface."""
-
-    def __init__(self, count):
-        self.envs = helpings.rl.vector_env("fruit", count, autoreset_mode="SameStep")
-        super().__init__(count, self.envs.single_observation_space, self.envs.single_action_space)
-
-    def reset(self):
-        observations, _ = self.envs.reset(seed=self._seeds[0])
-        self._reset_seeds()
-        return observations
-
-    def step_async(self, actions):
-        self.actions = actions
-
-    def step_wait(self):
-        observations, _, over, _, info = self.envs.step(self.actions)
-        # A score is mostly the luck of the deal. The gain over blind has far less noise.
-        gains, infos = np.zeros(self.num_envs), [{} for _ in range(self.num_envs)]
-        for i in np.flatnonzero(over):
-            gains[i] = info["final_info"]["score"][i] - info["final_info"]["blind"][i]
-            infos[i]["terminal_observation"] = info["final_obs"][i]
-        return observations, gains, over, infos
-
-    def close(self):
-        self.envs.close()
-
-    def get_attr(self, attr_name, indices=None):
-        return [getattr(self.envs, attr_name) for _ in self._get_indices(indices)]
-
-    def env_is_wrapped(self, wrapper_class, indices=None):
-        return [False for _ in self._get_indices(indices)]
-
-    def set_attr(self, attr_name, value, indices=None):
-        raise TypeError("The games are one batch, with no environment of their own to change.")
-
-    def env_method(self, method_name, *args, indices=None, **kwargs):
-        raise TypeError("The games are one batch, with no environment of their own to call.")
+class Salads(Batch):
+    def rewards(self, over):
+        """A score is mostly the luck of the deal. The gain over blind has far less noise."""
+        if not over.any():
+            return np.zeros(self.num_envs)
+        return self.info["final_info"]["score"] - self.info["final_info"]["blind"]
 
 
 def train(steps, seed):
-    envs = VecNormalize(Salads(512), gamma=1.0)
+    envs = VecNormalize(Salads("fruit", 512), gamma=1.0)
     model = PPO(
         "MlpPolicy",
         envs,

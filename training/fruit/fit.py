@@ -21,6 +21,7 @@ from helpings.fruit.players.champion.waiting import NORMAL
 from helpings.fruit.sight import SEEN
 
 SEED = 4444
+KEYS = streams.keys(SEED)
 TARGET, WEIGHT = INPUTS, INPUTS + 1  # the columns of an example that follow its clues
 SEATS, TASTES = 4, 8  # studied in each game, and in each of those seats
 
@@ -32,7 +33,7 @@ def log_uniform(rng, count, edges, chances):
 
 
 def draw_games(rng, count):
-    """Each game's spec, and the chances that one of its diners is blind or a secretary."""
+    """Each game's spec, and the chances that one of its diners is blind or one of `strangers`."""
     size = log_uniform(rng, count, [2.3, 40, MAX_DINERS + 1], [0.99, 0.01])
     pieces = log_uniform(rng, count, [1, 2, 200, MAX_PIECES + 1], [0.2, 0.77, 0.03])
     pieces = np.minimum(pieces, 200_000 // size)  # dealing more takes long and teaches nothing new
@@ -59,8 +60,8 @@ def play_baselines(table, minds, seen, company):
     for seat in range(table.size):
         luck = streams.uniform(table.dealer)
         if luck < company[0] + company[1]:
-            builtins[seat] = players.BLIND if luck < company[0] else players.SECRETARY
-        players.forget(minds[seat])
+            builtins[seat] = players.BLIND if luck < company[0] else players.STRANGERS
+        players.forget(minds[seat], KEYS, table.dealer.state >> 1, seat)
     rules.begin(table)
     while table.seat >= 0:
         rules.play(table, players.act(builtins[table.seat], table, minds[table.seat], seen))
@@ -69,7 +70,7 @@ def play_baselines(table, minds, seen, company):
 @numba.njit
 def sit(table, seat, helping, mind, seen):
     """Seat a fresh mind before all of its bowls. Returns where a helping's bowls start and end."""
-    players.forget(mind)
+    players.forget(mind, KEYS, 0, 0)
     mind.sight.size, mind.sight.seat, mind.sight.helping = table.size, seat, helping
     for fruit in range(FRUITS):
         mind.sight.points[fruit] = table.points[seat, fruit]

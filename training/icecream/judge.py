@@ -46,7 +46,7 @@ def watch_game(brain, company, rng):
     seats = {
         "givers": arena.copies(size),
         "greedy": arena.among_greedy(size),
-        "strangers": arena.among_strangers(size, flavors, rng),
+        "strangers": arena.among_strangers(size, rng),
         "misers": arena.among_misers(min(size, LARGE)),
     }[company]
     if brain.judge is None:

@@ -95,7 +95,7 @@ def gather(company, weights, model, noises, rng):
     while sum(map(len, games)) < FRESH:
         size, flavors = rng.choice(SIZES[company]), rng.choice(FLAVORS)
         size = size or int(np.exp(rng.uniform(np.log(13), np.log(121))))
-        seats = arena.among_strangers(size, flavors, rng) if selfish else arena.copies(size)
+        seats = arena.among_strangers(size, rng) if selfish else arena.copies(size)
         position = arena.Position(arena.SEED, flavors, int(rng.integers(2**31)), seats, True)
         lessons = twins.play(position, brain, rng)
         if not selfish:

@@ -47,7 +47,7 @@ def trial(term, brain, size, flavors, rng):
 
     The opening and the ending are played alone, which is quicker and less noisy.
     """
-    seats = arena.among_strangers(size, flavors, rng) if "doubt" in term else arena.copies(size)
+    seats = arena.among_strangers(size, rng) if "doubt" in term else arena.copies(size)
     brain = brain._replace(judge=arena.DOUBTING if "doubt" in term else arena.TRUSTING)
     start = arena.Position(arena.SEED, flavors, int(rng.integers(2**31)), seats, of_one_mind=True)
     span = max(start.span, start.blind / 8)  # some deals leave next to nothing to gain

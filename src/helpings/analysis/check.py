@@ -52,7 +52,7 @@ def _seats(game: Game, setting: Setting, keys: Keys) -> Iterator[tuple[int, int]
 
 def _trial(host: Host, entrant: Entrant, setting: Setting, seed: int) -> Trial:
     game, keys = host.game, streams.keys(seed, setting.spec)
-    tried = [entrant, *(find(game, name) for name in game.builtins)]
+    tried = [entrant, *(find(game, name) for name in game.regulars)]
     company = [find(game, game.baseline)] * setting.size
     scores, slowest, faults = [], 0.0, list[Fault]()
     for deal, seat in _seats(game, setting, keys):
@@ -65,6 +65,6 @@ def _trial(host: Host, entrant: Entrant, setting: Setting, seed: int) -> Trial:
         if any(fault.kind == "timeout" for fault in faults):  # more would only be slow
             break
     score, *others = np.reshape(scores, (-1, len(tried))).mean(axis=0).tolist()
-    builtins = dict(zip(game.builtins, others, strict=True))
+    builtins = dict(zip(game.regulars, others, strict=True))
     count = len(scores) // len(tried)
     return Trial(entrant.name, dict(setting.labels), count, score, builtins, slowest, faults)

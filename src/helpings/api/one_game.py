@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from helpings import games
-from helpings.core import replay, streams
+from helpings.core import deals, replay, streams
 from helpings.core.errors import UsageError
 from helpings.core.faults import Fault
-from helpings.core.files import read_json
 from helpings.core.game import Game
 from helpings.core.referee import Notes
 from helpings.core.seat import Json
@@ -74,8 +73,7 @@ def play(
 
 
 def _given(game: Game, deal: Mapping[str, Any] | str | os.PathLike[str], options: Json) -> Any:
-    given = dict(deal) if isinstance(deal, Mapping) else read_json(deal, "deal")
-    given = given.get("deal", given) if isinstance(given, dict) else given
+    given = deals.given(deal)
     for name, value in options.items():
         if value is not None and not (isinstance(given, dict) and given.get(name) == value):
             raise UsageError(f"A deal fixes the whole game of {game.title}. Leave out {name}.")

@@ -63,7 +63,7 @@ def tournament(
     if deals is None:
         deals = earlier.deals if earlier else chosen.deals
     with Host(chosen, limits) as host:
-        named = list(chosen.builtins) if players is None else roster.as_list(players)
+        named = chosen.regulars if players is None else roster.as_list(players)
         host.private += [] if unguarded or out is None else [Path(out).absolute()]
         ranked, mates, unplayable = roster.entered(host, named, company, grid, unguarded)
     for name, reason in unplayable.items():

@@ -1,12 +1,21 @@
 """Checks that every game's deal files share."""
 
-from typing import TypeVar
+import os
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import msgspec
 
 from helpings.core.errors import UsageError, whole
+from helpings.core.files import read_json
 
 T = TypeVar("T")
+
+
+def given(deal: Any) -> Any:
+    """The deal in what a user names: a deal or a replay, or the path of one."""
+    found = read_json(deal, "deal") if isinstance(deal, str | os.PathLike) else deal
+    return dict(found).get("deal", dict(found)) if isinstance(found, Mapping) else found
 
 
 def parse(deal: object, shape: type[T], game: str) -> T:

@@ -76,13 +76,14 @@ class Game:
     title: str
     max_size: int
     size: int  # the usual one
-    builtins: Mapping[str, str]  # name and description, weakest first; the index is its number
+    builtins: Mapping[str, str]  # name and description; the index is its number
     builtins_code: Path  # a file or folder; when it changes, their games are played again
     baseline: str  # the usual company
     score_range: Callable[[Setting], float]  # no two scores of a seat can differ by more
     adapter: type[Adapter]
     engine: Callable[[], type[Engine]]  # a function, so that it is imported only when needed
 
+    populations: Sequence[str] = ()  # built-ins that are drawn afresh for each seat, as company
     options: Sequence[Option] = ()
     columns: Sequence[Column] = ()
     cooperative: bool = False  # a seat's score counts its tablemates' points
@@ -101,8 +102,13 @@ class Game:
         return ["score", "blind", "ceiling", *(c.name for c in self.columns if not c.derive)]
 
     @property
+    def regulars(self) -> list[str]:
+        """The built-ins of a default tournament, weakest first."""
+        return [name for name in self.builtins if name not in self.populations]
+
+    @property
     def champion(self) -> str:
-        return list(self.builtins)[-1]
+        return self.regulars[-1]
 
     def option(self, name: str) -> Option:
         options = {option.name: option for option in self.options}

@@ -43,6 +43,17 @@ class Mover(ABC):
         """The game is over, or has been abandoned."""
 
 
+def ask(mover: Mover, engine: Engine, row: int) -> int:
+    """A mover's action, or FORFEIT once its fault has been recorded."""
+    try:
+        return engine.check(row, mover.move(engine, row))
+    except Foul as foul:
+        engine.add_fault(row, foul)
+        if mover.out:
+            engine.add_fault(row, Foul("forfeit", _FORFEITS))
+        return FORFEIT
+
+
 def referee(engine: Engine, row: int, movers: Mapping[int, Mover]) -> Notes:
     """Play a row's game to its end. `movers` has the seats that the engine does not play."""
     times: list[list[float]] = [[] for _ in range(engine.size)]
@@ -52,12 +63,7 @@ def referee(engine: Engine, row: int, movers: Mapping[int, Mover]) -> Notes:
         while (seat := engine.movers.item(row)) >= 0:
             mover, action = movers[seat], FORFEIT
             if not mover.out:
-                try:
-                    action = engine.check(row, mover.move(engine, row))
-                except Foul as foul:
-                    engine.add_fault(row, foul)
-                    if mover.out:
-                        engine.add_fault(row, Foul("forfeit", _FORFEITS))
+                action = ask(mover, engine, row)
                 times[seat].append(mover.seconds)
                 if (text := mover.log) and (room := LOG_LIMIT - logged[seat]) > 0:
                     logged[seat] += len(text)

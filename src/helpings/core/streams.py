@@ -77,6 +77,11 @@ def uniform(stream: Struct) -> float:
 
 
 @inlined
+def between(stream: Struct, low: float, high: float) -> float:
+    return low + (high - low) * uniform(stream)
+
+
+@inlined
 def shuffle(stream: Struct, items: NDArray[np.integer], count: int) -> None:
     """Shuffle the first `count` items."""
     for i in range(count - 1, 0, -2):

@@ -104,7 +104,7 @@ def _begin(rows: Struct, dealer: Struct, tables: Struct, minds: Struct, movers: 
         rules.begin(tables[row])
         movers[row] = tables[row].seat
         for seat in range(tables[row].size):
-            players.forget(minds[row, seat])
+            players.forget(minds[row, seat], keys[row], deals[row], seat)
 
 
 @kernel

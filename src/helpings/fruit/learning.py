@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.learning import LearningEngine
 from helpings.core.seat import Floats, Ints
-from helpings.fruit import encoding, rules
+from helpings.fruit import encoding, hidden, players, rules
 from helpings.fruit.constants import FRUITS, KEEP, PASS
 from helpings.fruit.display import render
 from helpings.fruit.engine import FruitEngine
@@ -30,6 +30,23 @@ class FruitLearning(FruitEngine, LearningEngine):
 
     def earned(self, rows: Ints, seats: Ints, out: Floats) -> None:
         _earned(rows, self.tables, seats, out)
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        tables, size = self.tables, self.size
+        bowls = tables["bowls"][:, :, :size]
+        return {
+            "points": tables["points"][:, :size] / FRUITS,
+            "bowls": bowls / bowls.sum(axis=3, keepdims=True).clip(1),
+            "taken": (tables["taken"][:, :, :size] + 1) / size,
+            "mover": tables["seat"][:, None] == np.arange(size),
+            "helping": tables["helping"],
+            "number": tables["number"] / size,
+        }
+
+    def redraw(self, row: int, rng: np.random.Generator) -> None:
+        self.moves[row] = hidden.redraw(self.tables[row], rng)
+        for seat in range(self.size):
+            players.forget(self.minds[row, seat], self.keys[row], self.deals.item(row), seat)
 
     def render(self, row: int, as_text: bool) -> Any:
         return (render.text if as_text else render.picture)(self.tables[row])

@@ -9,8 +9,17 @@ from numpy.typing import NDArray
 from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.learning import LearningEngine
 from helpings.core.seat import Floats, Ints
-from helpings.icecream import encoding, rules
-from helpings.icecream.constants import COLUMNS, LENGTH, MAX_FLAVORS, PASS, TURNS, WIDTH
+from helpings.icecream import encoding, players, rules
+from helpings.icecream.constants import (
+    COLUMNS,
+    DEPTH,
+    HELPING,
+    LENGTH,
+    MAX_FLAVORS,
+    PASS,
+    TURNS,
+    WIDTH,
+)
 from helpings.icecream.display import render
 from helpings.icecream.engine import IceCreamEngine, legal
 
@@ -33,6 +42,29 @@ class IceCreamLearning(IceCreamEngine, LearningEngine):
 
     def earned(self, rows: Ints, seats: Ints, out: Floats) -> None:
         _earned(rows, self.tables, seats, out)
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        tables, size, turns = self.tables, self.size, TURNS // self.size
+        sight, container = tables["sight"], tables["container"].reshape(-1, LENGTH, WIDTH, DEPTH)
+        is_left = np.arange(DEPTH) < sight["height"][..., None]
+        return {
+            "container": (container + np.float32(1)) * is_left / self.flavors,
+            "points": tables["points"][:, :size] / self.flavors,
+            "bowls": sight["bowls"][:, :size] / (HELPING * turns),
+            "helpings": sight["helpings"][:, :size] / turns,
+            "mover": sight["seat"][:, None] == np.arange(size),
+            "room": sight["room"] / HELPING,
+        }
+
+    def redraw(self, row: int, rng: np.random.Generator) -> None:
+        table, keys, number = self.tables[row], self.keys[row], self.deals.item(row)
+        is_covered = (np.arange(1, DEPTH + 1) < table["sight"]["height"][..., None]).ravel()
+        table["container"][is_covered] = rng.permutation(np.sort(table["container"][is_covered]))
+        table["chance"]["state"] = rng.integers(2**63)
+        for seat in range(self.size):
+            players.forget(self.minds[row, seat], keys, number, seat)
+            if seat != self.movers[row]:
+                table["points"][seat, : self.flavors] = rng.permutation(self.flavors) + 1
 
     def render(self, row: int, as_text: bool) -> Any:
         return (render.text if as_text else render.picture)(self.tables[row])

@@ -79,11 +79,11 @@ class Host:
         with self._pool.on_one_core() if self._pool else contextlib.nullcontext():
             return referee(engine, 0, movers)
 
-    def sit(self, entrant: "Entrant", engine: Engine, seat: int) -> Mover:
-        self.deal = engine.keys.item(0, streams.DEALER), engine.deals.item(0)
-        return entrant.sit(self, self.start_message(engine, seat))
+    def sit(self, entrant: "Entrant", engine: Engine, seat: int, row: int = 0) -> Mover:
+        self.deal = engine.keys.item(row, streams.DEALER), engine.deals.item(row)
+        return entrant.sit(self, self.start_message(engine, seat, row))
 
-    def start_message(self, engine: Engine, seat: int) -> Json:
+    def start_message(self, engine: Engine, seat: int, row: int = 0) -> Json:
         return {
             "id": 0,
             "type": "start",
@@ -91,8 +91,8 @@ class Host:
             "game": self.game.name,
             "seat": seat,
             "size": engine.size,
-            "points": engine.points(0, seat),
-            "seed": streams.player_seed(engine.keys[0], engine.deals.item(0), seat),
+            "points": engine.points(row, seat),
+            "seed": streams.player_seed(engine.keys[row], engine.deals.item(row), seat),
         }
 
     def _the_pool(self) -> Pool:

@@ -25,15 +25,16 @@ def env(game: str, **options: Any) -> OrderEnforcingWrapper[str, Any, Any]:
     """A PettingZoo AEC environment. Every seat is an agent, unless `company` or `seat` is given.
 
     The options are `size`, the game's own (`flavors`, or `bowl` and `market`), `company` (the
-    built-in players in the other seats), `seat` (one or a list) and `render_mode`.
+    players or policies in the other seats), `seat` (one or a list) and `render_mode`.
     """
     return OrderEnforcingWrapper(TableEnv(game, **options))
 
 
 def vector_env(game: str, num_envs: int, **options: Any) -> VectorSeatEnv:
-    """A Gymnasium `VectorEnv`: in each game, one learning seat among built-in players.
+    """A Gymnasium `VectorEnv`: in each game, one learning seat among company.
 
-    It takes the options of `env`, and `autoreset_mode`. Without `seat`, the seat rotates.
+    It takes the options of `env`, `autoreset_mode` and `max_episode_steps`. Without `seat`, the
+    seat rotates. With `seat="all"`, each step is the move of whoever holds the turn.
     """
     return VectorSeatEnv(game, num_envs, **options)
 

@@ -6,14 +6,13 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from helpings import games
-from helpings.rl.episodes import METADATA, Episodes, Extras
+from helpings.rl.episodes import METADATA, Episodes, Extras, deal_in
 
 
 class TableEnv(Extras, AECEnv[str, dict[str, Any], Any]):
     def __init__(self, game: str, **options: Any) -> None:
         if options.get("company") is None and options.get("seat") is None:
-            options["seat"] = range(games.load(game).setting(options.get("size")).size)
+            options["seat"] = "all"
         self._episodes = episodes = Episodes(game, 1, **options)
         self.metadata = {**METADATA, "name": f"{game}_v0", "is_parallelizable": False}
         self.render_mode = episodes.render_mode
@@ -35,8 +34,9 @@ class TableEnv(Extras, AECEnv[str, dict[str, Any], Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        deal = deal_in(None if options == {"options": 1} else options)  # PettingZoo's own test
         self._episodes.seed(self._episodes.rows, seed)
-        self._episodes.start(self._episodes.rows)
+        self._episodes.start(self._episodes.rows, deal)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -50,7 +50,9 @@ class TableEnv(Extras, AECEnv[str, dict[str, Any], Any]):
         self._select()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        observations, masks = self._episodes.observe(self._learners[agent])
+        observations, masks = self._episodes.observe(
+            self._episodes.seats[0, [self._learners[agent]]]
+        )
         return {"observation": observations[0], "action_mask": masks[0]}
 
     def step(self, action: Any) -> None:
@@ -76,8 +78,11 @@ class TableEnv(Extras, AECEnv[str, dict[str, Any], Any]):
             self._episodes.engine.movers.item(), self.agents[0]
         )
 
+    def state(self) -> Any:
+        return self._episodes.state()[0]
+
     def render(self) -> Any:
         return self._episodes.render(0)
 
     def close(self) -> None:
-        pass
+        self._episodes.company.close()

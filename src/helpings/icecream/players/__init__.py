@@ -6,17 +6,23 @@ from helpings.core.engine import Keys
 from helpings.core.jit import Struct, kernel
 from helpings.core.streams import SEATS, STREAM, address
 from helpings.icecream.game import GAME
-from helpings.icecream.players import baselines, champion
+from helpings.icecream.players import baselines, champion, strangers
 from helpings.icecream.players.champion.mind import MIND as CHAMPION_MIND
 from helpings.icecream.players.champion.network import NETWORKS
 from helpings.icecream.players.champion.trust import JUDGE
 from helpings.icecream.players.champion.weights import FITTED
 
-RANDOM, GREEDY, CHAMPION = range(len(GAME.builtins))
+RANDOM, GREEDY, CHAMPION, STRANGERS, UNSEEN = range(len(GAME.builtins))
 
-# What a seat keeps between moves. Apart from the stream it is only a cache of the seat's view.
+# What a seat keeps between moves. Its stream and habits aside, it is only a cache of its view.
 MIND = np.dtype(
-    [("stream", STREAM), ("greedy", baselines.NOTES), ("champion", CHAMPION_MIND)], align=True
+    [
+        ("stream", STREAM),
+        ("habits", strangers.HABITS),
+        ("greedy", baselines.NOTES),
+        ("champion", CHAMPION_MIND),
+    ],
+    align=True,
 )
 
 
@@ -24,7 +30,7 @@ MIND = np.dtype(
 def forget(mind: Struct, keys: Keys, deal: int, seat: int) -> None:
     """Ready a mind for a new game."""
     address(mind.stream, keys[SEATS], deal, seat)
-    mind.greedy.blank = 1
+    mind.habits.drawn, mind.greedy.blank = 0, 1
     mind.champion.seen = -1
 
 
@@ -35,4 +41,8 @@ def act(builtin: int, table: Struct, mind: Struct) -> int:
         return baselines.random(sight, mind.stream)
     if builtin == GREEDY:
         return baselines.greedy(sight, table.points[sight.seat], mind.greedy, mind.stream)
+    if builtin != CHAMPION:
+        if not mind.habits.drawn:
+            strangers.draw(mind.habits, mind.stream, builtin == UNSEEN)
+        return strangers.act(sight, table.points[sight.seat], mind.habits, mind.stream)
     return champion.act(sight, table.points[sight.seat], mind.champion, FITTED, JUDGE, NETWORKS)

@@ -1,0 +1,94 @@
+"""The other seats of an environment: built-ins, any other PLAYER, or a batched policy."""
+
+import copy
+import functools
+import logging
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+from helpings.core.engine import FORFEIT, OUTSIDER
+from helpings.core.errors import UsageError
+from helpings.core.game import Game
+from helpings.core.learning import LearningEngine
+from helpings.core.referee import Mover, ask
+from helpings.core.seat import Ints
+from helpings.players import roster
+from helpings.players.entrant import Entrant
+from helpings.players.host import Host
+from helpings.sandbox.launch import most_processes
+from helpings.sandbox.limits import Limits
+
+Policy = Callable[[Any, Any], Any]  # from observations and masks to actions, a row for each
+
+
+def _is_policy(given: Any) -> bool:
+    return callable(given) and not isinstance(
+        given.func if isinstance(given, functools.partial) else given, type
+    )
+
+
+class Company:
+    """Built-ins are moved by the engine. The rest are moved from here."""
+
+    original: "Company | None" = None  # of a copy
+
+    def __init__(self, game: Game, given: Sequence[Any], seats: int) -> None:
+        """`seats` is how many it has over all the games."""
+        self.members: list[Entrant | Policy] = list(given)
+        self._host: Host | None = None
+        self._movers: dict[int, dict[int, Mover]] = {}  # by row and seat
+        self._reported: set[str] = set()
+        players = [i for i, each in enumerate(given) if not _is_policy(each)]
+        host = Host(game, Limits())
+        closing = weakref.finalize(self, host.close)
+        for i, entrant in zip(
+            players, roster.seated(host, [given[i] for i in players]), strict=True
+        ):
+            self.members[i] = entrant
+            if entrant.builtin == OUTSIDER:
+                self._host = host
+            if entrant.hosted and seats > (most := most_processes()):
+                raise UsageError(
+                    f"{entrant.name} needs a process for each seat, and {seats:,} is more than "
+                    f"{most:,}. Use fewer environments, or give a class or a batched policy."
+                )
+        if not self._host:
+            closing()
+        self.builtins = [m.builtin if isinstance(m, Entrant) else OUTSIDER for m in self.members]
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        """The copy shares the members. Its players are seated anew, and told all that they saw."""
+        twin = copy.copy(self)
+        twin._movers, twin.original = {}, self  # which keeps the host open
+        weakref.finalize(twin, _leave, twin._movers)
+        return twin
+
+    def leave(self, rows: Ints) -> None:
+        _leave({row: self._movers.pop(row, {}) for row in rows.tolist()} if self._movers else {})
+
+    def move(self, member: int, engine: LearningEngine, rows: Ints) -> None:
+        """Set the actions of a member that is not a policy, in the games that wait for it."""
+        entrant = self.members[member]
+        assert self._host and isinstance(entrant, Entrant)
+        for row in rows.tolist():
+            movers, seat = self._movers.setdefault(row, {}), engine.movers.item(row)
+            if seat not in movers:
+                movers[seat] = self._host.sit(entrant, engine, seat, row)
+            engine.actions[row] = FORFEIT if movers[seat].out else ask(movers[seat], engine, row)
+            movers[seat].log = ""
+            if (faults := engine.faults.pop(row, None)) and entrant.name not in self._reported:
+                self._reported.add(entrant.name)
+                notice = "%s, in the company, made a fault. Later ones are not reported. %s"
+                logging.getLogger("helpings").warning(notice, entrant.name, faults[0].message)
+
+    def close(self) -> None:
+        _leave(self._movers)
+        if self._host and not self.original:
+            self._host.close()
+
+
+def _leave(movers: dict[int, dict[int, Mover]]) -> None:
+    while movers:
+        for mover in movers.popitem()[1].values():
+            mover.leave()
