@@ -1,6 +1,7 @@
 """Self-play, company of any kind, the populations, and what search and critics need."""
 
 import copy
+import pickle
 import runpy
 from importlib import import_module
 
@@ -164,8 +165,9 @@ def test_reset_takes_a_deal_and_refuses_other_options(game, make):
     assert np.allclose(12 * env.split(env.state())["points"], replay["deal"]["points"])
     with pytest.raises(UsageError, match="Did you mean 'deal'"):
         env.reset(options={"deals": replay})
-    with pytest.raises(UsageError, match="another size"):
-        make(game, size=4).reset(options={"deal": replay})
+    for other in ({"size": 4}, {"size": 3, "bowl" if game == "fruit" else "flavors": 6}):
+        with pytest.raises(UsageError, match="another size or setting"):
+            make(game, **other).reset(options={"deal": replay})
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
@@ -182,10 +184,24 @@ def test_make_vec_cuts_episodes_short_as_gymnasiums_own_wrapper_does(mode):
     assert cut
 
 
-def test_a_copy_shares_hosted_company(tmp_path):
-    envs = rl.vector_env("fruit", 2, company=player(tmp_path / "p.py", "return view.left < 3"))
+class Tossing:
+    def __init__(self, seat):
+        self.rng = seat.rng
+
+    def act(self, view):
+        return self.rng.random() < 0.3
+
+
+@pytest.mark.parametrize("first_closed", [0, 1])
+def test_a_copy_carries_on_with_its_company(first_closed, tmp_path):
+    file = player(tmp_path / "p.py", "return view.left < 3")
+    envs = rl.vector_env("fruit", 3, size=6, seat=5, company=[file, Tossing])
     envs.reset(seed=1)
-    twin = copy.deepcopy(envs)
+    twins = [envs, copy.deepcopy(envs)]
     for _ in range(20):
-        assert np.array_equal(envs.step([0, 0])[0], twin.step([0, 0])[0])
-    twin.close(), envs.step([0, 0]), envs.close()
+        assert np.array_equal(*(each.step([0, 0, 0])[0] for each in twins))
+    with pytest.raises(UsageError, match="pickled only"):
+        pickle.dumps(envs)
+    twins.pop(first_closed).close()
+    assert not twins[0].step([0, 0, 0])[-1]["fault"].any()
+    twins[0].close()

@@ -60,6 +60,7 @@ def test_a_partial_plays_as_the_file_does(picky):
         ("mine.py:bar=5,-1", "the bar is negative"),
         ("mine.py:bar=1:bar=2", "each parameter once"),
         ("mine.py:bar=1,", "with a value"),
+        ("mine.py:bar=1,hurry=2", "as in mine.py:give=0.5:beam=3"),
         ("mien.py:bar=1", "no file or folder 'mien.py'"),
         ("champion:bar=1", "takes no parameters"),
         ("mine.py" + "".join(f":p{i}=1,2,3" for i in range(30)), "The most is 1,000"),
@@ -91,6 +92,17 @@ def test_a_sweep_is_a_tournament_that_resumes_and_says_how_to_confirm(tmp_path):
     write(tmp_path / "my team" / "plan.toml", plan.format("0,80,85"))
     assert "400 games were found in the folder" in cli(*options).stderr
     assert len(helpings.Results("run").standings()) == 6
+
+
+def test_pages_keep_parameters_and_limits_but_no_path():
+    init = "def __init__(self, seat, file=''): pass"
+    write(Path("mine.py"), f"class Player:\n  {init}\n  def act(self, view): pass")
+    options = ["--size", 2, "--deals", 2, "--seed", 1, "--time-limit", 5, "--out", "run"]
+    cli("tournament", "fruit", "mine.py:file=/private/a.npy,/private/b.npy", *options)
+    report = Path("run/report.html").read_text("utf-8")
+    assert "/private" not in report and "mine:file=a.npy" in report and "--time-limit 5" in report
+    page = Path("run/players/mine_file_a_npy.html").read_text("utf-8")
+    assert "--player mine.py:file=/private/a.npy" in page
 
 
 def test_named_files_may_import_one_another(picky):

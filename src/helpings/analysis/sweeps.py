@@ -5,10 +5,14 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from helpings import games
+from helpings.core.errors import UsageError
 from helpings.core.files import quoted
 from helpings.core.seat import Json
 from helpings.players import parameters
+from helpings.sandbox.limits import Limits
 from helpings.tournaments.plan import Plan
 
 
@@ -27,16 +31,25 @@ class Sweep:
         """Tries the best against the next on fresh deals. A page that is posted has no folders."""
 
         def typed(source: str) -> str:
-            file = parameters.split(source)[0]
             here = source.removeprefix(os.path.join(Path.cwd(), ""))
-            return here if folders else Path(file).name + source[len(file) :]
+            return here if folders else parameters.without_folders(source)
+
+        def option(key: str, label: Any) -> str:
+            try:
+                games.load(plan.game).setting(**{key: label})
+            except UsageError:  # the label of a file, or of a market within a plan
+                return "FILE"
+            return str(label)
 
         plan, sources = self.plan, {entry.name: entry.source for entry in self.plan.players}
         pair = [typed(sources[row["player"]]) for _, row in self.rows[:2]]
         words = ["helpings", "compare", plan.game, *pair]
-        for key in plan.settings[0].labels:
-            values = dict.fromkeys(str(setting.labels[key]) for setting in plan.settings)
-            words += [f"--{key}", ",".join(values)] * (key != "copies")
+        for key in (key for key in plan.settings[0].labels if key != "copies"):
+            labels = dict.fromkeys(setting.labels[key] for setting in plan.settings)
+            words += [f"--{key}", ",".join(option(key, label) for label in labels)]
+        if (plan.time_limit, plan.memory_limit) != (Limits.seconds, Limits.gigabytes):
+            words += ["--time-limit", f"{plan.time_limit:g}"]
+            words += ["--memory-limit", f"{plan.memory_limit:g}"]
         words += ["--tables", "self"] * (plan.tables == "self")
         if plan.company:
             words += ["--company", ",".join(typed(entry.source) for entry in plan.company)]

@@ -101,6 +101,9 @@ def standings(
     if rows:
         screen.say_rows([_week_cells(row, keys, folders) for row in rows])
     screen.say("Shares, with their 95% margins." if rows else "No deal has been played yet.")
+    for folder, week in zip(folders, every, strict=True):
+        if week.games < week.plan.games:
+            screen.say(f"{folder} is unfinished: {week.games:,} of {week.plan.games:,} games.")
     if unlike:
         screen.say(f"These plans are not comparable. They differ in: {', '.join(unlike)}.")
 

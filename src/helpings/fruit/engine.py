@@ -89,7 +89,7 @@ class FruitEngine(Engine):
     @classmethod
     def _read_deal(cls, given: object) -> Self:
         table = deal.read(given)
-        engine = cls([table["size"]])
+        engine = cls([table["size"], table["bowls"][0, 0].sum()])
         engine._dealt[0] = table
         return engine
 

@@ -3,6 +3,7 @@
 import bdb
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -47,11 +48,18 @@ def build(
         built = adapter(player, seat, writable)
     except BaseException as error:
         blame(error, folder)
+    return _Built(built, folder).move
 
-    def move(observation: Json) -> Move:
+
+@dataclass
+class _Built:
+    """Not a closure, so that a copy of an environment copies its company."""
+
+    adapter: Adapter
+    folder: str
+
+    def move(self, observation: Json) -> Move:
         try:
-            return built.move(observation)
+            return self.adapter.move(observation)
         except BaseException as error:
-            blame(error, folder)
-
-    return move
+            blame(error, self.folder)

@@ -23,8 +23,10 @@ def split(text: str) -> tuple[str, dict[str, list[str]]]:
         return text, {}
     pairs = [pair.split("=", 1) for pair in match[2].split(":")[1:]]
     lists = {name: list(dict.fromkeys(map(str.strip, values.split(",")))) for name, values in pairs}
-    if len(lists) < len(pairs) or any("" in values for values in lists.values()):
-        raise UsageError(f"In {text}, give each parameter once and with a value, as in :give=0.5")
+    values = [value for each in lists.values() for value in each]
+    if len(lists) < len(pairs) or any(not value or "=" in value for value in values):
+        example = "mine.py:give=0.5:beam=3"
+        raise UsageError(f"In {text}, give each parameter once and with a value, as in {example}")
     return match[1], lists
 
 
@@ -36,6 +38,17 @@ def combinations(lists: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
 
 def spelt(values: Mapping[str, object]) -> str:
     return "".join(f":{name}={value}" for name, value in values.items())
+
+
+def without_folders(text: str) -> str:
+    """A PLAYER as a page may show it."""
+    file, lists = split(text)
+    values = {name: ",".join(each) for name, each in lists.items()}
+    return _last_part(file) + spelt({name: _last_part(value) for name, value in values.items()})
+
+
+def _last_part(path: str) -> str:
+    return re.split(r"[/\\]", path.rstrip("/\\"))[-1] or path
 
 
 def value_of(text: str) -> Any:

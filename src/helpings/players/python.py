@@ -79,7 +79,7 @@ class PythonPlayer(HostedPlayer):
         suffix = parameters.spelt(typed)
         return replace(
             self,
-            name=self.name + suffix,
+            name=parameters.without_folders(self.name + suffix),
             source=self.source + suffix,
             version=sources.digest({}, [self.version, *sorted(map("=".join, typed.items()))]),
             parameters=typed,

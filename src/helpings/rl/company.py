@@ -14,6 +14,7 @@ from helpings.core.learning import LearningEngine
 from helpings.core.referee import Mover, ask
 from helpings.core.seat import Ints
 from helpings.players import roster
+from helpings.players.classes import LocalMover
 from helpings.players.entrant import Entrant
 from helpings.players.host import Host
 from helpings.sandbox.launch import most_processes
@@ -31,8 +32,6 @@ def _is_policy(given: Any) -> bool:
 class Company:
     """Built-ins are moved by the engine. The rest are moved from here."""
 
-    original: "Company | None" = None  # of a copy
-
     def __init__(self, game: Game, given: Sequence[Any], seats: int) -> None:
         """`seats` is how many it has over all the games."""
         self.members: list[Entrant | Policy] = list(given)
@@ -41,7 +40,8 @@ class Company:
         self._reported: set[str] = set()
         players = [i for i, each in enumerate(given) if not _is_policy(each)]
         host = Host(game, Limits())
-        closing = weakref.finalize(self, host.close)
+        self._users: list[object] = []  # of the host: this company and its copies
+        self._use(host)
         for i, entrant in zip(
             players, roster.seated(host, [given[i] for i in players]), strict=True
         ):
@@ -54,14 +54,28 @@ class Company:
                     f"{most:,}. Use fewer environments, or give a class or a batched policy."
                 )
         if not self._host:
-            closing()
+            self.close()
         self.builtins = [m.builtin if isinstance(m, Entrant) else OUTSIDER for m in self.members]
 
-    def __deepcopy__(self, memo: Any) -> Self:
-        """The copy shares the members. Its players are seated anew, and told all that they saw."""
-        twin = copy.copy(self)
-        twin._movers, twin.original = {}, self  # which keeps the host open
-        weakref.finalize(twin, _leave, twin._movers)
+    def _use(self, host: Host) -> None:
+        self._users.append(None)
+        self.close = weakref.finalize(self, _release, self._movers, self._users, host)
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._host:
+            raise UsageError("An environment can be pickled only with built-ins and policies.")
+        return vars(self) | {"close": tuple}  # it holds nothing to close
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """The copy shares the members. A process cannot be copied, so its seat starts anew."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._movers = {
+            row: {seat: copy.deepcopy(m) for seat, m in own.items() if isinstance(m, LocalMover)}
+            for row, own in self._movers.items()
+        }
+        if self._host:
+            twin._use(self._host)
         return twin
 
     def leave(self, rows: Ints) -> None:
@@ -82,10 +96,12 @@ class Company:
                 notice = "%s, in the company, made a fault. Later ones are not reported. %s"
                 logging.getLogger("helpings").warning(notice, entrant.name, faults[0].message)
 
-    def close(self) -> None:
-        _leave(self._movers)
-        if self._host and not self.original:
-            self._host.close()
+
+def _release(movers: dict[int, dict[int, Mover]], users: list[object], host: Host) -> None:
+    _leave(movers)
+    users.pop()
+    if not users:
+        host.close()
 
 
 def _leave(movers: dict[int, dict[int, Mover]]) -> None:

@@ -186,6 +186,7 @@ class Episodes:
         """Also the deals to come, which are as hidden as the rest."""
         engine, seed = self.engine, streams.choose_seed(seed)
         rng, rows = np.random.default_rng(seed), self.rows[engine.movers >= 0]
+        self.company.leave(rows)  # their points are about to change
         engine.keys[:] = rng.integers(2**63, size=engine.keys.shape)
         for row in rows.tolist():
             engine.redraw(row, rng)

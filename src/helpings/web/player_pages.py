@@ -20,8 +20,9 @@ from helpings.analysis.faults import FaultGroup
 from helpings.analysis.results import Results, StoredGame
 from helpings.analysis.review import Reviewed, review
 from helpings.core.errors import UsageError
-from helpings.core.files import write_whole
+from helpings.core.files import quoted, write_whole
 from helpings.core.seat import Json
+from helpings.players import parameters
 from helpings.sandbox import replays
 from helpings.web import report, viewer
 from helpings.web.page import render
@@ -91,6 +92,7 @@ class _Writer:
             results.game,
             name=name,
             file=file,
+            own_code=self._own_code(name),
             plan=results.plan,
             rank=ranked[0] if ranked else None,
             rows=self._standings,
@@ -103,6 +105,13 @@ class _Writer:
             slowed=replays.FAILED if results.plan.is_isolated(name) else "",
             packed={number: frames for number, frames in packed.items() if frames},
         )
+
+    def _own_code(self, name: str) -> str:
+        """What its author might type for it."""
+        source = next((e.source for e in self._results.plan.players if e.name == name), "")
+        if source.startswith("cmd:"):
+            return '"cmd:YOUR COMMAND"'
+        return quoted("mine.py" + source.removeprefix(parameters.split(source)[0]))
 
     def _packed(self, stored: StoredGame, name: str) -> str:
         recording = stored.recording

@@ -134,7 +134,10 @@ class Sitting {
 
   /** The same address now holds the replay. */
   async #finish() {
-    if (await this.keeper) await caches.open("endings").then((kept) => kept.add("./"));
+    if (await this.keeper) {
+      await navigator.serviceWorker.ready;
+      await (await caches.open("endings")).add("./");
+    }
     location.reload();
   }
 
