@@ -7,7 +7,7 @@ demo: .venv/with-helpings
 	$(BIN)/helpings tournament
 
 test: .venv/with-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/with-test .venv/with-lint
 	$(BIN)/ruff check .

@@ -2,8 +2,8 @@
 
 python -m benchmarks.fruit_champion_ablation --market random --games 20000
 
-The networks were fitted to the whole model, so the model's parts are taken out with both
-networks off. Every variant meets the same bowls.
+The network was fitted to the whole model, so the model's parts are taken out with the network
+off. Every variant meets the same bowls.
 """
 
 import numba
@@ -21,21 +21,18 @@ from training.fruit.fit import new_table, play_baselines, sit
 
 VARIANTS = (
     "the champion",
-    "no mix network",
-    "no patience network",
-    "neither network",
+    "no network",
     "and the first helping forgotten",
     "and one flat Dirichlet for a prior",
     "and clusters ignored",
     "and bowls drawn with replacement",
     "and one piece treated as normal",
 )
-WHOLE, NO_MIX, NO_PATIENCE, MODEL, FORGETFUL, FLAT, UNCLUSTERED, REPLACED, NORMAL = range(9)
+WHOLE, MODEL, FORGETFUL, FLAT, UNCLUSTERED, REPLACED, NORMAL = range(7)
 
 
 def variant_models():
     models = champion.MODEL.repeat(len(VARIANTS))
-    models["mix"]["weights"][NO_MIX] = models["patience"]["weights"][NO_PATIENCE] = 0
     flat = np.zeros_like(market.prior())
     flat[market.CONCENTRATIONS == 1, FRUITS] = 1
     models["odds"][FLAT] = market.log_odds(flat)

@@ -122,7 +122,6 @@ def ablations(deals):
         "No belief": without("telling"),
         "No networks": blind_to(WORTH, SLOTS),
         "No worth for the cells' places": blind_to(WORTH, STOCK),
-        "No thought for the rest of the helping": without("follow"),
         "Passing by one cell, and blind to rivals": without("wanted", "rival_first"),
         "Always trusting": arena.Brain(judge=arena.TRUSTING),
         "Never trusting": arena.Brain(judge=arena.DOUBTING),

@@ -15,7 +15,7 @@ from helpings.fruit.constants import FRUITS
 from helpings.fruit.deal import write
 from helpings.fruit.game import GAME
 from helpings.fruit.players import champion
-from helpings.fruit.players.champion import market, network
+from helpings.fruit.players.champion import market
 from helpings.fruit.sight import SEEN, SIGHT
 
 POINTS = np.arange(1, FRUITS + 1)
@@ -143,14 +143,6 @@ def test_its_posterior_is_bayes_rule_for_single_pieces(pieces):
     counts = sum(map(single, pieces))
     exact = chance_of_pieces(counts + np.eye(FRUITS, dtype=int), market.prior())
     assert posterior == pytest.approx(exact / exact.sum(), rel=0.005)
-
-
-def test_the_network_kernel_is_the_network_that_was_fitted():
-    units = np.random.default_rng(6).normal(size=network.UNITS).astype(np.float32)
-    record = champion.MODEL["patience"].copy()[0]
-    first, second, last = np.split(record["weights"], [network.INPUTS, -1])
-    expected = np.maximum(np.maximum(units[: network.INPUTS] @ first, 0) @ second, 0) @ last[0]
-    assert network.run(record, units) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,21 @@
-"""Fit the Fruit Salad champion's two networks from scratch, on games drawn from its own prior.
+"""Fit the Fruit Salad champion's network from scratch, on games drawn from its own prior.
 
-python -m training.fruit.fit src/helpings/fruit/players/champion/weights.npy
+python -m training.fruit.fit
 """
 
 import argparse
 import math
 from collections import deque
-from pathlib import Path
 
 import numba
 import numpy as np
+import torch
 
 from helpings.core import streams
 from helpings.fruit import deal, players, rules
 from helpings.fruit.constants import FRUITS, MAX_DINERS, MAX_PIECES
 from helpings.fruit.players import champion
-from helpings.fruit.players.champion import clues, market, serving, tally
+from helpings.fruit.players.champion import market
 from helpings.fruit.players.champion.network import INPUTS, WIDTH
 from helpings.fruit.players.champion.waiting import NORMAL
 from helpings.fruit.sight import SEEN
@@ -87,35 +87,7 @@ def sit(table, seat, helping, mind, seen):
 
 
 @numba.njit
-def note(example, memo, target, weight):
-    for i in range(INPUTS):
-        example[i] = memo.units[i]
-    example[TARGET], example[WEIGHT] = target, weight
-
-
-@numba.njit
-def mix_examples(examples, count, stream, mind, seen, start, end, model):
-    """From one position: how far each fruit's mean in the bowls to come was from the model's."""
-    sight, memo = mind.sight, mind.champion
-    at = start + int(streams.uniform(stream) ** 1.7 * (end - start - 1))  # few wait till late
-    sight.count, sight.left = at + 1, end - at - 1
-    tally.update(memo.tally, sight, seen)
-    serving.infer(memo.serving, memo.tally, sight, model.odds)
-    clues.position(memo.units, memo.serving, memo.tally, sight)
-    pieces = memo.tally.pieces
-    for fruit in range(FRUITS):
-        unit = clues.of_fruit(memo.units, fruit, memo.serving, memo.tally, sight)
-        came = 0
-        for i in range(at + 1, end):
-            came += seen[i].bowl[fruit]
-        error = came / sight.left - memo.serving.rest[fruit] * pieces
-        weight = FRUITS * unit**2 / (memo.tally.clumping * pieces)
-        note(examples[count + fruit], memo, error / unit, weight)
-    return count + FRUITS
-
-
-@numba.njit
-def patience_examples(examples, count, stream, mind, seen, start, end, model):
+def study(examples, count, stream, mind, seen, start, end, model):
     """From one helping: how far the bowl that passing led to was from the model's value.
 
     Foreseeing is the costly step, so several tastes share it. Only close calls can be got
@@ -150,7 +122,10 @@ def patience_examples(examples, count, stream, mind, seen, start, end, model):
                 rows[taste, passes[taste]], spreads[taste, passes[taste]] = count, waiting.spread
                 # What an error costs, against what the prophet gains at a table of this size.
                 weight = math.sqrt(waiting.variance) / (3 * NORMAL[sight.size - 1] + 1)
-                note(examples[count], memo, -waiting.value / waiting.spread, weight)
+                for i in range(INPUTS):
+                    examples[count, i] = memo.units[i]
+                examples[count, TARGET] = -waiting.value / waiting.spread
+                examples[count, WEIGHT] = weight
                 passes[taste] += 1
                 count += 1
             else:
@@ -159,7 +134,7 @@ def patience_examples(examples, count, stream, mind, seen, start, end, model):
 
 
 @numba.njit
-def collect(study, examples, specs, company, keys, table, minds, seen, model):
+def collect(examples, specs, company, keys, table, minds, seen, model):
     count = 0
     for game in range(len(specs)):
         deal.draw(table, specs[game], keys, game)
@@ -174,56 +149,36 @@ def collect(study, examples, specs, company, keys, table, minds, seen, model):
     return examples[:count]
 
 
-class Network:
-    """The matrix that `network.run` takes, trained by AdamW on weighted squared error."""
-
-    def __init__(self, rng, weights):
-        self.weights = weights
-        self.weights[:-1] = rng.normal(0, 0.15, (INPUTS + WIDTH, WIDTH))
-        self.mean, self.square = np.zeros_like(self.weights), np.zeros_like(self.weights)
-        self.steps = 0
-
-    def learn(self, batch, rate):
-        first, second, last = self.weights[:INPUTS], self.weights[INPUTS:-1], self.weights[-1]
-        lower = np.maximum(batch[:, :INPUTS] @ first, 0)
-        upper = np.maximum(lower @ second, 0)
-        error = (upper @ last - batch[:, TARGET]) * batch[:, WEIGHT] / len(batch)
-        at_upper = error[:, None] * last * (upper > 0)
-        at_lower = at_upper @ second.T * (lower > 0)
-        slope = np.vstack([batch[:, :INPUTS].T @ at_lower, lower.T @ at_upper, error @ upper])
-        slope += 1e-15  # a dead unit's averages would decay into slow subnormal numbers
-        self.steps += 1
-        self.mean += 0.1 * (slope - self.mean)
-        self.square += 0.002 * (slope * slope - self.square)
-        step = self.mean / (np.sqrt(self.square / (1 - 0.998**self.steps)) + 1e-8)
-        self.weights -= rate * min(1, self.steps / 300) * (step + 0.01 * self.weights)
+def run(weights, clues):
+    """`network.run` for a batch."""
+    return ((clues @ weights[:INPUTS]).relu() @ weights[INPUTS:-1]).relu() @ weights[-1]
 
 
-def fit(rng, network, study, rounds, fresh, replays, model):
-    """Each round plays new games with the networks as they stand, and learns from recent ones."""
-    table, recent = new_table(), deque(maxlen=replays)
+def fit(rounds, fresh=600_000):
+    """Each round plays new games with the network as it stands, and learns from recent ones."""
+    rng, model = np.random.default_rng(SEED), champion.MODEL.copy()[0]
+    model["patience"]["weights"][:-1] = rng.normal(0, 0.15, (INPUTS + WIDTH, WIDTH))
+    model["patience"]["weights"][-1] = 0
+    weights = torch.from_numpy(model["patience"]["weights"]).requires_grad_()  # the same memory
+    optimiser = torch.optim.AdamW([weights], betas=(0.9, 0.998))
+    table, recent = new_table(), deque(maxlen=3)
     for done in range(rounds):
         room = np.empty((fresh, WEIGHT + 1), np.float32)
         games, keys = draw_games(rng, fresh // 30), streams.keys(int(rng.integers(2**63)))
-        recent.append(collect(study, room, *games, keys, *table, model))
-        examples = np.concatenate(recent)
-        for batch in np.array_split(rng.permutation(len(examples)), len(examples) // 1024):
-            network.learn(examples.take(batch, 0), 4e-3 * (1 - done / rounds) ** 1.5)
-        print(f"{study.__name__}: round {done + 1} of {rounds}", flush=True)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("out", type=Path, help="the file to write")
-    parser.add_argument("--rounds", type=int, default=70, help="for each network")
-    args = parser.parse_args()
-    rng, model = np.random.default_rng(SEED), champion.MODEL.copy()[0]
-    mix, patience = model["mix"]["weights"], model["patience"]["weights"]
-    mix[:] = patience[:] = 0
-    fit(rng, Network(rng, mix), mix_examples, args.rounds, 1_000_000, 2, model)
-    fit(rng, Network(rng, patience), patience_examples, args.rounds, 600_000, 3, model)
-    np.save(args.out, [mix, patience])
+        recent.append(collect(room, *games, keys, *table, model))
+        optimiser.param_groups[0]["lr"] = 4e-3 * (1 - done / rounds) ** 1.5
+        for batch in torch.from_numpy(rng.permutation(np.concatenate(recent))).split(1024):
+            errors = run(weights, batch[:, :INPUTS]) - batch[:, TARGET]
+            optimiser.zero_grad()
+            (errors**2 * batch[:, WEIGHT]).mean().backward()
+            optimiser.step()
+        print(f"Round {done + 1} of {rounds}", flush=True)
+    return weights.detach().numpy()
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rounds", type=int, default=70)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)  # a dead unit's averages decay into slow subnormal numbers
+    np.save(champion.FILE, fit(parser.parse_args().rounds))

@@ -67,8 +67,7 @@ def charge_prices(lessons):
 
     Learning the prices again from the scores would drown the surface's worth in noise.
     """
-    took = lessons["left"][:, twins.BEFORE] - lessons["left"][:, twins.AFTER]
-    lessons["own"] -= (lessons["facts"][:, :, PRICE] * took).sum(axis=1)
+    lessons["own"] -= (lessons["facts"][:, :, PRICE] * lessons["took"]).sum(axis=1)
     lessons["left"] = 0
 
 
@@ -76,13 +75,13 @@ def charge_prices(lessons):
 def set_targets(lessons, model, company):
     """λ-returns. Returns the size of the model's errors."""
     tables, clashing = model(lessons)
-    before, after = twins.study(lessons, tables.numpy(), clashing.numpy(), False).T
+    after = twins.study(lessons, tables.numpy(), clashing.numpy(), False)
     turn, own, others, target = (lessons[name] for name in ("turn", "own", "others", "target"))
     target[-1] = others[-1]
     for i in reversed(range(len(lessons) - 1)):
         turns = turn[i + 1] - turn[i]
         trace = max(TRACE[company] ** turns, 0.5)
-        later = (1 - trace) * before[i + 1] + trace * (own[i + 1] + target[i + 1])
+        later = own[i + 1] + (1 - trace) * after[i + 1] + trace * target[i + 1]
         target[i] = others[i] + DISCOUNT[company] ** turns * later
     return np.sqrt(np.mean((after - target) ** 2) + 1)
 

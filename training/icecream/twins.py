@@ -32,7 +32,7 @@ from helpings.icecream.players.champion.outlook import PRICE
 from helpings.icecream.players.champion.terrain import U
 from training.icecream import arena
 
-BEFORE, AFTER = range(2)  # the champion's helping
+_worth = numba.njit(fastmath=True, error_model="numpy")(terrain.worth.py_func)  # sums reordered
 
 # One helping of the champion's in both twins. Points and cells are the first's less the other's.
 LESSON = np.dtype(
@@ -41,9 +41,10 @@ LESSON = np.dtype(
         ("turn", np.int64),
         ("facts", np.float32, (MAX_FLAVORS, FACTS)),  # the twins' mean
         ("clash", np.float32, (MAX_FLAVORS + 1, MAX_FLAVORS + 1)),
-        ("height", np.uint8, (2, 2, BOARD)),  # [when, twin]
-        ("top", np.uint8, (2, 2, BOARD)),
-        ("left", np.float32, (2, MAX_FLAVORS)),  # [when]
+        ("height", np.uint8, (2, BOARD)),  # [twin], after the helping
+        ("top", np.uint8, (2, BOARD)),
+        ("left", np.float32, MAX_FLAVORS),
+        ("took", np.float32, MAX_FLAVORS),
         ("own", np.float32),  # points from this helping
         ("others", np.float32),  # and from those before its next, as the score weighs them
         ("target", np.float32),  # all points to come after this helping
@@ -54,17 +55,19 @@ LESSON = np.dtype(
 
 
 @numba.njit
-def _note(lesson, when, twin, sight):
+def _note(lesson, twin, sight):
     for i in range(BOARD):
-        lesson.height[when, twin, i], lesson.top[when, twin, i] = WALL, COVERED
+        lesson.height[twin, i], lesson.top[twin, i] = WALL, COVERED
     for x in range(LENGTH):
         for y in range(WIDTH):
-            lesson.height[when, twin, ORIGIN + x * ROW + y] = sight.height[x, y]
+            lesson.height[twin, ORIGIN + x * ROW + y] = sight.height[x, y]
             if sight.height[x, y]:
-                lesson.top[when, twin, ORIGIN + x * ROW + y] = sight.top[x, y]
+                lesson.top[twin, ORIGIN + x * ROW + y] = sight.top[x, y]
     for seat in range(sight.size):
         for flavor in range(sight.flavors):
-            lesson.left[when, flavor] += (2 * twin - 1) * sight.bowls[seat, flavor]
+            lesson.left[flavor] += (2 * twin - 1) * sight.bowls[seat, flavor]
+    for flavor in range(sight.flavors):
+        lesson.took[flavor] += (1 - 2 * twin) * sight.took[sight.turn, flavor]
 
 
 @numba.njit
@@ -77,13 +80,11 @@ def _play(tables, minds, seats, brain, leaders, lessons):
         lesson = lessons[count - 1]  # helpings before the champion's first go to the spare last one
         for twin in range(2):
             table, mind, points = tables[twin], minds[twin], 0.0
-            if mine:
-                _note(lesson, BEFORE, twin, table.sight)
             passes[twin] = arena.serve(table, mind, seats[seat], brain, False)
             for flavor in range(flavors):
                 points += table.sight.took[turn, flavor] * table.points[seat, flavor] * 6 / flavors
             if mine:
-                _note(lesson, AFTER, twin, table.sight)
+                _note(lesson, twin, table.sight)
                 lesson.flavors, lesson.turn = flavors, turn
                 lesson.own += (1 - 2 * twin) * points
                 for i, j in np.ndindex(flavors, FACTS):
@@ -117,11 +118,11 @@ def _on_the_stack(typing_context):
 
 
 @numba.njit(fastmath=True, error_model="numpy")
-def _cell_slopes(ground, slopes, i, which, error):
+def _cell_slopes(ground, slopes, i, error):
     """Add to `slopes` the derivative of `terrain.worth`, times the error."""
     own = numba.carray(_on_the_stack(), (8, UNITS))
     flavor, ring = ground.top[U(i)], terrain.around(ground, i)
-    level, out = U((LEVEL + ground.height[U(i)] - 1) * UNITS), U((WORTH + 2 * which) * UNITS)
+    level, out = U((LEVEL + ground.height[U(i)] - 1) * UNITS), U(WORTH * UNITS)
     for j in range(UNITS):
         a, b, c, d = terrain.places(ground, flavor, level, ring, U(j))
         best = max(max(a, b), max(c, d))
@@ -162,44 +163,38 @@ def _flag(truth):
 
 
 @numba.njit(fastmath=True, error_model="numpy")
-def _difference(lesson, when, ground, slopes, which, error):
-    """Both worths of the first twin less the other. Given an error, adds to `slopes` instead."""
-    after = extra = 0.0
-    flavors, showing = lesson.flavors, np.zeros(COVERED + 1)
+def _difference(lesson, ground, slopes, error):
+    """The worth of the first twin less the other. Given an error, adds to `slopes` instead."""
+    total, flavors, showing = 0.0, lesson.flavors, np.zeros(COVERED + 1)
     for twin in range(2):
         sign, showing[:] = 1 - 2 * twin, 0
         for i in range(BOARD):
-            ground.height[i], ground.top[i] = (
-                lesson.height[when, twin, i],
-                lesson.top[when, twin, i],
-            )
+            ground.height[i], ground.top[i] = lesson.height[twin, i], lesson.top[twin, i]
         for i in range(BOARD):
             if 0 < ground.height[i] < WALL:
                 showing[ground.top[i]] += 1
                 if error:
-                    _cell_slopes(ground, slopes, i, which, np.float32(sign * error))
+                    _cell_slopes(ground, slopes, i, np.float32(sign * error))
                 else:
-                    worth = terrain.worth(ground, i)
-                    after, extra = after + sign * worth[0], extra + sign * worth[1]
+                    total += sign * _worth(ground, i)
         for flavor in range(flavors):
-            price, left = float(lesson.facts[flavor, PRICE]), sign * lesson.left[when, flavor] / 2
+            price, left = float(lesson.facts[flavor, PRICE]), sign * lesson.left[flavor] / 2
             shown = showing[flavor] + showing[COVERED] / flavors
-            after += sign * terrain.stock(ground, flavor, terrain.AFTER, price, left, shown)
-            extra += sign * terrain.stock(ground, flavor, terrain.EXTRA, price, left, shown)
-            for k, term in enumerate(
-                (left, price * left, shown, 10 * math.log(shown + terrain.FEW))
-            ):
-                slopes.tables[flavor, STOCK * UNITS + 4 * which + k] += sign * error * term
-    return after, extra
+            total += sign * terrain.stock(ground, flavor, price, left, shown)
+            terms = left, price * left, shown, 10 * math.log(shown + terrain.FEW)
+            for k, term in enumerate(terms):
+                slopes.tables[flavor, STOCK * UNITS + k] += sign * error * term
+    return total
 
 
 @numba.njit(fastmath=True, error_model="numpy")
 def study(lessons, tables, clashing, learning):
-    """Each lesson's worths before and after its helping.
+    """Each lesson's worth after its helping.
 
-    When `learning`, `tables` and `clashing` are overwritten with the slopes of a Huber loss.
+    When `learning`, `tables` and `clashing` are overwritten with the slopes of a Huber loss. They
+    are worked out here, as each cell's look-ups are slow in Torch. A test checks them.
     """
-    out, grounds = np.empty((len(lessons), 2)), np.zeros(2, GROUND)
+    out, grounds = np.empty(len(lessons)), np.zeros(2, GROUND)
     ground, slopes = grounds[0], grounds[1]
     ground.clashing[:] = clashing
     for i, lesson in enumerate(lessons):
@@ -208,14 +203,10 @@ def study(lessons, tables, clashing, learning):
                 ground.tables[flavor, j], slopes.tables[flavor, j] = tables[i, flavor, j], 0
             for other in range(COVERED + 1):
                 ground.clash[flavor, other] = lesson.clash[flavor, other]
-        before, extra = _difference(lesson, BEFORE, ground, slopes, 0, 0.0)
-        after = _difference(lesson, AFTER, ground, slopes, 0, 0.0)[0]
-        out[i] = before + extra, after
+        out[i] = _difference(lesson, ground, slopes, 0.0)
         if learning:
-            errors = after - lesson.target, before + extra - lesson.own - after
-            for which, when in enumerate((AFTER, BEFORE)):
-                error = min(max(errors[which] / lesson.noise, -2.5), 2.5)
-                _difference(lesson, when, ground, slopes, which, error)
+            error = min(max((out[i] - lesson.target) / lesson.noise, -2.5), 2.5)
+            _difference(lesson, ground, slopes, error)
             for flavor in range(COVERED + 1):
                 for j in range(tables.shape[2]):
                     tables[i, flavor, j] = slopes.tables[flavor, j]

@@ -17,14 +17,14 @@ FLAVORS = (3, 4, 6, 6, 12, 12)
 # How far each weight is nudged. A star lets it vary with the flavors and the size as well.
 NUDGES = {
     "base": """choosy* .15 heeded* .12 handy* .2 forget .6 telling* .3 settle .5 stray* .4
-        steady .5 heat* .25 glut* .6 giving* .05 haste* .2 follow* .6 soon .7 wanted* .4 again .04
+        steady .5 heat* .25 glut* .6 giving* .05 haste* .2 wanted* .4 again .04
         rival_first .04""",
     "opening": """choosy .3 heeded .4 handy .5 telling .5 stray .8 heat .5 glut 1 giving .25
-        haste .4 follow .8 wanted .6 again .15""",
+        haste .4 wanted .6 again .15""",
     # Here a star is for the last turns and the last round.
-    "ending": "heat* .4 glut 1 giving* .1 haste* .3 follow* .7 wanted* .6 again* .1",
-    "doubt": "haste* .15 follow* .6 soon .8 wanted* .6 rival_first* .7",
-    "doubt_pair": "heat .4 haste .15 follow .6 soon .8 wanted .6 rival_first .7",
+    "ending": "heat* .4 glut 1 giving* .1 haste* .3 wanted* .6 again* .1",
+    "doubt": "haste* .15 wanted* .6 rival_first* .7",
+    "doubt_pair": "heat .4 haste .15 wanted .6 rival_first .7",
 }
 # The term fitted, its deals, the pairs of games on each deal, and the step.
 STAGES = {

@@ -1,7 +1,7 @@
 """The champion keeps a bowl that is worth more than the expected value of waiting.
 
 A Bayesian model gives the mix of fruit to come and the value of waiting for it. A small network
-corrects each of the two for what the model leaves out. See docs/fruit-champion.md.
+corrects that value for what the model leaves out. See docs/fruit-champion.md.
 """
 
 from pathlib import Path
@@ -13,14 +13,10 @@ from helpings.fruit.constants import FRUITS
 from helpings.fruit.players.champion import clues, market, network, serving, tally, waiting
 
 _ODDS = market.log_odds(market.prior())
-MODEL = np.zeros(
-    1, [("odds", np.float64, _ODDS.shape), ("mix", network.NETWORK), ("patience", network.NETWORK)]
-)
+MODEL = np.zeros(1, [("odds", np.float64, _ODDS.shape), ("patience", network.NETWORK)])
 MODEL["odds"] = _ODDS
-# Written by training/fruit/fit.py.
-MODEL["mix"]["weights"], MODEL["patience"]["weights"] = np.load(
-    Path(__file__).with_name("weights.npy")
-)
+FILE = Path(__file__).with_name("weights.npy")  # written by training/fruit/fit.py
+MODEL["patience"]["weights"] = np.load(FILE)
 
 # Only the tally lasts from one choice to the next.
 CHAMPION = np.dtype(
@@ -40,11 +36,6 @@ def foresee(sight: Struct, seen: Struct, memo: Struct, model: Struct) -> None:
     tally.update(memo.tally, sight, seen)
     serving.infer(memo.serving, memo.tally, sight, model.odds)
     clues.position(memo.units, memo.serving, memo.tally, sight)
-    for fruit in range(FRUITS):
-        unit = clues.of_fruit(memo.units, fruit, memo.serving, memo.tally, sight)
-        more = network.run(model.mix, memo.units) * unit / memo.tally.pieces
-        memo.serving.rest[fruit] = max(memo.serving.rest[fruit] + more, 1e-12)
-    serving.normalise(memo.serving)
 
 
 @inlined

@@ -1,6 +1,6 @@
-"""What the networks are told, in numbers near 1 whatever the size of the table and its bowls.
+"""What the network is told, in numbers near 1 whatever the size of the table and its bowls.
 
-Both get the 24 clues of the position. The other 16 are about one fruit, or about the offer.
+There are 24 clues about the position, and 16 about the offer.
 """
 
 import math
@@ -25,7 +25,7 @@ def position(clue: Struct, serving: Struct, tally: Struct, sight: Struct) -> Non
         tally.bowls[sight.helping],
     )
     for kind in range(KINDS):
-        clue[kind] = market.kinds[kind]  # they sum to 1, so the networks need no bias
+        clue[kind] = market.kinds[kind]  # they sum to 1, so the network needs no bias
     clue[5] = market.trust
     clue[6] = math.sqrt(market.doubt * pieces)
     clue[7] = math.sqrt(market.unmet * pieces)
@@ -45,34 +45,6 @@ def position(clue: Struct, serving: Struct, tally: Struct, sight: Struct) -> Non
     clue[21] = tally.hungry / (tally.hungry + left)
     clue[22] = tally.refusals[0] / tally.bowls[0]
     clue[23] = tally.refusals[sight.helping] / bowls
-
-
-@kernel
-def of_fruit(clue: Struct, fruit: int, serving: Struct, tally: Struct, sight: Struct) -> float:
-    """Returns the clues' unit: the standard deviation of the fruit's pieces in a bowl."""
-    now, share, holding = sight.helping, serving.rest[fruit], tally.holding[fruit]
-    first, second, mean = tally.fruit[0, fruit], tally.fruit[1, fruit], share * tally.pieces
-    unit = math.sqrt(tally.clumping * (mean * (1 - share) + 0.01))
-    per_first, per_now = 1 / (unit * tally.bowls[0]), 1 / (unit * tally.bowls[now])
-    clue[24] = share
-    clue[25] = 1 / (1 + 3 * math.sqrt(mean))
-    clue[26] = 1 / (1 + first)
-    clue[27] = 1 / (1 + second)
-    clue[28] = holding == 0
-    clue[29] = 1 / (1 + holding)
-    clue[30] = holding / tally.count
-    clue[31] = tally.offer[fruit] > 0
-    clue[32] = _squash((tally.offer[fruit] - mean) / unit)
-    clue[33] = _squash((serving.market.mean[fruit] * tally.pieces - mean) / unit)
-    clue[34] = _squash((first - mean * tally.bowls[0]) * per_first)
-    clue[35] = _squash((tally.fruit[now, fruit] - mean * tally.bowls[now]) * per_now)
-    clue[36] = _squash((tally.refused[0, fruit] - mean * tally.refusals[0]) * per_first)
-    clue[37] = _squash((tally.refused[now, fruit] - mean * tally.refusals[now]) * per_now)
-    # A rare fruit comes two pieces to a bowl on average; more or fewer was the luck of clusters.
-    clue[38] = _squash((first + second - 2 * holding) / (unit * tally.count * (1 + mean)))
-    # What the first helping proves is still to come in the second.
-    clue[39] = _squash(now * max(first - second, 0) / (unit * (sight.size - tally.bowls[now])))
-    return unit
 
 
 @kernel

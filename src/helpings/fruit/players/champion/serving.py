@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpings.core.jit import Struct, inlined, kernel
+from helpings.core.jit import Struct, kernel
 from helpings.fruit.constants import FRUITS
 from helpings.fruit.players.champion import market
 
@@ -14,15 +14,6 @@ SERVING = np.dtype(
     ],
     align=True,
 )
-
-
-@inlined
-def normalise(serving: Struct) -> None:
-    total = 0.0
-    for fruit in range(FRUITS):
-        total += serving.rest[fruit]
-    for fruit in range(FRUITS):
-        serving.rest[fruit] /= total
 
 
 @kernel
@@ -48,4 +39,8 @@ def infer(serving: Struct, tally: Struct, sight: Struct, prior_odds: Struct) -> 
         # That estimate is linear, and can fall below what one helping alone has shown.
         least = max(tally.fruit[0, fruit], gone) + free * weight / 4
         serving.rest[fruit] = max(bought, least) - gone + 1e-9
-    normalise(serving)
+    rest = 0.0
+    for fruit in range(FRUITS):
+        rest += serving.rest[fruit]
+    for fruit in range(FRUITS):
+        serving.rest[fruit] /= rest

@@ -17,7 +17,6 @@ TALLY = np.dtype(
         ("fruit", np.int64, (2, FRUITS)),  # [helping, fruit]: pieces
         ("holding", np.int64, FRUITS),  # bowls that had any
         ("refusals", np.float64, 2),  # [helping]: bowls, weighted by how many turned them down
-        ("refused", np.float64, (2, FRUITS)),  # their pieces, weighted likewise
     ],
     align=True,
 )
@@ -30,7 +29,6 @@ def update(tally: Struct, sight: Struct, seen: Struct) -> None:
         for fruit in range(FRUITS):
             tally.pieces += seen[0].bowl[fruit]
             tally.fruit[0, fruit] = tally.fruit[1, fruit] = tally.holding[fruit] = 0
-            tally.refused[0, fruit] = tally.refused[1, fruit] = 0.0
         tally.bowls[0] = tally.bowls[1] = 0
         tally.refusals[0] = tally.refusals[1] = 0.0
         tally.clumping = 7 / 3 - 4 / (3 * tally.pieces)  # exact for 1, 2 and very many pieces
@@ -46,5 +44,4 @@ def update(tally: Struct, sight: Struct, seen: Struct) -> None:
             tally.offer[fruit] = bowl[fruit]
             tally.fruit[helping, fruit] += bowl[fruit]
             tally.holding[fruit] += bowl[fruit] > 0
-            tally.refused[helping, fruit] += weight * bowl[fruit]
     tally.count = sight.count

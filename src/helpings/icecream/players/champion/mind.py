@@ -19,7 +19,7 @@ FACTS, WIDE = 36, 64  # the network's inputs for each flavor, and the width of i
 UNITS = 32  # a multiple of the widest vector, or LLVM leaves its loops scalar
 KINDS = 8  # of neighbour, by how it stands to a cell
 LAYERS = 8  # that the networks tell apart, whatever the depth of the tub
-SIDE, CORNER, LEVEL, WORTH, STOCK, SLOTS = np.cumsum([0, KINDS, KINDS, LAYERS, 4, 1]).tolist()
+SIDE, CORNER, LEVEL, WORTH, STOCK, SLOTS = np.cumsum([0, KINDS, KINDS, LAYERS, 2, 1]).tolist()
 
 GROUND = np.dtype(
     [
@@ -70,18 +70,18 @@ MIND = np.dtype(
         ("hidden", np.float32, (MAX_FLAVORS + 1, WIDE)),
         ("common", np.float32, WIDE),
         ("step", np.float32, WIDE),
-        # Terrain. A last index of 2 is for the worth after this helping, and the extra before it.
+        # Terrain
         ("ground", GROUND),
         ("showing", np.float64, MAX_FLAVORS + 1),  # cells on the surface
-        ("worth", np.float32, (BOARD, 2)),  # of each of them
-        ("value", np.float32, (MAX_FLAVORS + 1, 2)),  # of taking a cell, terrain aside
+        ("worth", np.float32, BOARD),  # of each of them
+        ("value", np.float32, MAX_FLAVORS + 1),  # of taking a cell, terrain aside
         # One entry for each place of the spoon
         ("takes", np.uint8, (BOARD, 4)),  # each corner's flavor, or COVERED if it stays
         ("mask", np.uint8, BOARD),  # the corners taken
         ("lost", np.float32, BOARD),  # their worth
         ("rough", np.float32, BOARD),  # the gain a cell, at a glance
         ("known", np.uint8, BOARD),  # whether the next is up to date
-        ("change", np.float32, (BOARD, 2)),  # in the worth of the surface
+        ("change", np.float32, BOARD),  # in the worth of the surface
         # Passing
         ("best", np.float32, BOARD),  # the least regret at which each cell can be had
         ("bins", np.float32, 64),

@@ -8,7 +8,7 @@ from helpings.icecream.players.champion import terrain
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.mind import COVERED, ORIGIN, ROW
 from helpings.icecream.players.champion.outlook import PRICE
-from helpings.icecream.players.champion.terrain import AFTER, EXTRA, U
+from helpings.icecream.players.champion.terrain import U
 from helpings.icecream.players.champion.weights import W
 from helpings.icecream.rules import cells
 
@@ -22,18 +22,18 @@ def _place(move: int) -> int:
 
 
 @kernel
-def _appraise(mind: Struct, sight: Struct, points: Struct, which: Struct) -> float:
+def _appraise(mind: Struct, sight: Struct, points: Struct) -> float:
     """Set the `value` of taking a cell of each flavor. Returns that of uncovering one."""
     keep_small()
     w, flavors, uncovered = mind.weights, sight.flavors, 0.0
-    mind.value[COVERED, which] = 0
+    mind.value[COVERED] = 0
     for flavor in range(flavors):
         price, shown = float(mind.facts[flavor, PRICE]), mind.showing[flavor]
-        now = terrain.stock(mind.ground, flavor, which, price, 0.0, shown)
-        taken = terrain.stock(mind.ground, flavor, which, price, -1.0, shown - 1) - now
+        now = terrain.stock(mind.ground, flavor, price, 0.0, shown)
+        taken = terrain.stock(mind.ground, flavor, price, -1.0, shown - 1) - now
         net = points[flavor] - w[W.giving] * mind.price[flavor]
-        mind.value[flavor, which] = taken + (which == AFTER) * net * w[W.haste] * 6 / flavors
-        uncovered += terrain.stock(mind.ground, flavor, which, price, 0.0, shown + 1) - now
+        mind.value[flavor] = taken + net * w[W.haste] * 6 / flavors
+        uncovered += terrain.stock(mind.ground, flavor, price, 0.0, shown + 1) - now
     return float(uncovered / flavors)
 
 
@@ -47,43 +47,36 @@ def _glance(mind: Struct, room: int) -> float:
             i = U(ORIGIN + x * ROW + y)
             count, total = cells(mind.mask[i]), -mind.lost[i]
             for corner in range(4):
-                total += mind.value[mind.takes[i, corner], AFTER]
+                total += mind.value[mind.takes[i, corner]]
             mind.rough[i] = total * _SHARES[count] if 0 < count <= room else _NO_FIT
             best = max(best, mind.rough[i])
     return float(best)
 
 
 @kernel
-def _gain(mind: Struct, sight: Struct, move: int, uncovered: tuple[float, float]) -> float:
+def _gain(mind: Struct, move: int, uncovered: float) -> float:
     """For each cell of a legal spoonful."""
     keep_small()
-    w, height, i = mind.weights, mind.ground.height, _place(move)
+    height, i = mind.ground.height, _place(move)
     if not mind.known[U(i)]:
         terrain.weigh(mind, i)
-    after, extra = mind.change[U(i), AFTER], mind.change[U(i), EXTRA]
+    total = mind.change[U(i)]
     for corner in range(4):
-        after += mind.value[mind.takes[U(i), corner], AFTER]
-        extra += mind.value[mind.takes[U(i), corner], EXTRA]
-    # The extra fades as the bowl fills.
-    count = cells(mind.mask[U(i)])
-    room = sight.room - count
-    follow = w[W.follow] * room / (room + w[W.soon])
-    gain = (after + follow * extra) / count
-    if max(height[U(i)], height[U(i + 1)], height[U(i + ROW)], height[U(i + ROW + 1)]) > 1:
-        gain += uncovered[0] + follow * uncovered[1]
-    return float(gain)
+        total += mind.value[mind.takes[U(i), corner]]
+    level = max(height[U(i)], height[U(i + 1)], height[U(i + ROW)], height[U(i + ROW + 1)])
+    return float(total / cells(mind.mask[U(i)]) + uncovered * (level > 1))
 
 
 @kernel
 def best_spoonful(mind: Struct, sight: Struct, points: Struct) -> int:
     """Returns -1 if none fits."""
     keep_small()
-    uncovered = _appraise(mind, sight, points, AFTER), _appraise(mind, sight, points, EXTRA)
+    uncovered = _appraise(mind, sight, points)
     enough = max(_glance(mind, sight.room) - mind.weights[W.margin], _NO_FIT / 2)
     choice, best = -1, -1e30
     for move in range(PASS):
         if mind.rough[U(_place(move))] >= enough:
-            gain = _gain(mind, sight, move, uncovered)
+            gain = _gain(mind, move, uncovered)
             if gain > best:
                 choice, best = move, gain
     return choice
@@ -92,6 +85,6 @@ def best_spoonful(mind: Struct, sight: Struct, points: Struct) -> int:
 @kernel
 def rate(mind: Struct, sight: Struct, points: Struct, move: int) -> float:
     """A spoonful's gain in points a cell, once the best one has been chosen."""
-    uncovered = _appraise(mind, sight, points, AFTER), _appraise(mind, sight, points, EXTRA)
+    uncovered = _appraise(mind, sight, points)
     a_point = mind.weights[W.haste] * 6 / sight.flavors
-    return float(_gain(mind, sight, move, uncovered) / a_point)
+    return float(_gain(mind, move, uncovered) / a_point)

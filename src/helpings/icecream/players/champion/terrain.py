@@ -2,7 +2,7 @@
 
 A cell lies under four places of the spoon. For each, the tables of its own flavor and of its three
 neighbours there add up to a few units. The best place and the sum of all four give the cell's
-worth. There are two worths: after the champion's helping, and the extra when that is still to come.
+worth, once the champion's helping is over.
 """
 
 import math
@@ -32,7 +32,6 @@ CORNERS = (0, 1, ROW, ROW + 1)
 FEW = 4  # added to the cells that show of a flavor, before taking the logarithm
 U = np.uint64  # an unsigned index spares Numba's test for a negative one
 _ZERO = np.float32(0)
-AFTER, EXTRA = np.arange(2)  # not plain numbers, for each of which Numba would compile a callee
 
 # [a cell's height, its neighbour's]: from two or more below to three or more above, empty, or wall.
 KIND = np.clip(np.arange(WALL + 1) - np.arange(WALL + 1)[:, None], -2, 3).astype(np.uint8) + 2
@@ -83,28 +82,24 @@ def places(ground: Struct, flavor: int, level: np.uint64, ring: Struct, unit: np
 
 
 @kernel
-def worth(ground: Struct, i: int) -> tuple[np.float32, np.float32]:
-    """Both worths of the cell on top of a column."""
-    height, flavor, after, extra = ground.height[U(i)], ground.top[U(i)], _ZERO, _ZERO
+def worth(ground: Struct, i: int) -> np.float32:
+    """Of the cell on top of a column."""
+    height, flavor, found = ground.height[U(i)], ground.top[U(i)], _ZERO
     if 0 < height < WALL:
         ring, tables = around(ground, i), ground.tables
         level = U((LEVEL + min(height, LAYERS) - 1) * UNITS)
         for unit in range(UNITS):
             a, b, c, d = places(ground, flavor, level, ring, U(unit))
             best, total, k = max(max(a, b), max(c, d)), a + b + c + d, WORTH * UNITS + unit
-            after += tables[flavor, U(k)] * best + tables[flavor, U(k + UNITS)] * total
-            extra += tables[flavor, U(k + 2 * UNITS)] * best
-            extra += tables[flavor, U(k + 3 * UNITS)] * total
-    return after, extra
+            found += tables[flavor, U(k)] * best + tables[flavor, U(k + UNITS)] * total
+    return found
 
 
 @kernel
-def stock(
-    ground: Struct, flavor: int, which: Struct, price: float, left: float, shown: float
-) -> float:
+def stock(ground: Struct, flavor: int, price: float, left: float, shown: float) -> float:
     """The worth of a flavor's cells wherever they lie, from how many are left and how many show."""
     keep_small()
-    table, k = ground.tables, STOCK * UNITS + 4 * which
+    table, k = ground.tables, STOCK * UNITS
     return float(
         (table[flavor, k] + table[flavor, k + 1] * price) * left
         + table[flavor, k + 2] * shown
@@ -139,7 +134,7 @@ def look(mind: Struct, sight: Struct) -> None:
     for x in range(max(low_x - 1, 0), min(high_x + 2, LENGTH)):
         for y in range(max(low_y - 1, 0), min(high_y + 2, WIDTH)):
             j = ORIGIN + x * ROW + y
-            mind.worth[j, AFTER], mind.worth[j, EXTRA] = worth(ground, j)
+            mind.worth[j] = worth(ground, j)
     for x in range(max(low_x - 3, 0), min(high_x + 3, SPOON_XS)):
         for y in range(max(low_y - 3, 0), min(high_y + 3, SPOON_YS)):
             j = ORIGIN + x * ROW + y
@@ -147,7 +142,7 @@ def look(mind: Struct, sight: Struct) -> None:
             for corner in range(4):
                 taken = mask >> corner & 1 > 0
                 mind.takes[j, corner] = ground.top[U(j + CORNERS[corner])] if taken else COVERED
-                lost += mind.worth[U(j + CORNERS[corner]), AFTER] if taken else _ZERO
+                lost += mind.worth[U(j + CORNERS[corner])] if taken else _ZERO
                 near |= (
                     taken
                     and low_x - 2 <= x + (corner >> 1) <= high_x + 2
@@ -166,22 +161,19 @@ def weigh(mind: Struct, i: int) -> None:
     # An earlier place may take the same cells.
     for step, corners, shift in ((-1, 10, 1), (-ROW, 12, 2), (-ROW - 1, 14, 3)):
         if not mask & corners and mind.mask[i + step] == mask << shift and mind.known[i + step]:
-            for which in (AFTER, EXTRA):
-                mind.change[i, which] = mind.change[i + step, which]
+            mind.change[i] = mind.change[i + step]
             return
     for corner in range(4):
         if mask >> corner & 1:
             ground.height[i + CORNERS[corner]] -= 1
             ground.top[i + CORNERS[corner]] = COVERED
-    after, extra = _ZERO, _ZERO
+    change = _ZERO
     for x in range(-1 if mask & 3 else 0, 3 if mask & 12 else 2):
         for y in range(-1 if mask & 5 else 0, 3 if mask & 10 else 2):
             j = i + x * ROW + y
-            new = worth(ground, j)
-            after += new[0] - mind.worth[U(j), AFTER]
-            extra += new[1] - mind.worth[U(j), EXTRA]
+            change += worth(ground, j) - mind.worth[U(j)]
     for corner in range(4):
         if mask >> corner & 1:
             ground.height[i + CORNERS[corner]] += 1
             ground.top[i + CORNERS[corner]] = mind.takes[i, corner]
-    mind.change[i, AFTER], mind.change[i, EXTRA] = after, extra
+    mind.change[i] = change

@@ -35,8 +35,6 @@ class _Places(NamedTuple):
     # Search
     margin: int  # how far behind the best a spoonful may seem, and still be weighed
     haste: int  # how much the points in hand count against the worth of the surface
-    follow: int  # how much of the extra worth counts while the bowl has room
-    soon: int  # the room at which that counts half
     # Passing
     wanted: int  # how many of the surface's cells a seat is judged by
 

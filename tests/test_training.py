@@ -1,0 +1,58 @@
+"""The champions' fitting runs, and computes what the champions do."""
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+pytest.importorskip("pytorch_optimizer")
+
+from helpings.fruit.players import champion as fruit_champion  # noqa: E402
+from helpings.icecream.players.champion import network, weights  # noqa: E402
+from helpings.icecream.players.champion.mind import COVERED  # noqa: E402
+from training.fruit import fit as fruit_fit  # noqa: E402
+from training.icecream import arena, judge, networks, twins  # noqa: E402
+from training.icecream import weights as evolving  # noqa: E402
+
+
+def test_a_tiny_fruit_salad_fit_gives_a_network_that_the_champion_runs_alike():
+    fitted, run = fruit_fit.fit(rounds=2, fresh=20_000), fruit_champion.network
+    assert fitted[-1].any()  # which starts at nothing
+    units = np.random.default_rng(6).normal(size=run.UNITS).astype(np.float32)
+    expected = fruit_fit.run(torch.from_numpy(fitted), torch.from_numpy(units[: run.INPUTS])).item()
+    record = np.array([(fitted,)], run.NETWORK)[0]
+    assert run.run(record, units) == pytest.approx(expected, abs=1e-5)
+
+
+def test_tiny_ice_cream_fits_run_and_agree_with_the_champion():
+    """One test, as the tables that they all need take a minute to compile."""
+    rng, brain = np.random.default_rng(0), arena.Brain()
+    torch.manual_seed(0)
+    trained = networks.train("givers", weights.FITTED, 1, rng)
+    assert np.isfinite(trained["last"]).all() and trained["last"][:, -32:].any()
+    assert (evolving.evolve(brain, "doubt", 4, 1, 1.0, rng) != brain.weights).any()
+    rows = [row for company in judge.COSTS for row in judge.watch_game(brain, company, rng)]
+    assert judge.regress(np.array(rows, np.float32), steps=5).shape == brain.judge.shape
+
+    model = networks.Model()
+    for part in model.parameters():
+        part.data += 0.05 * torch.randn_like(part)
+    position = arena.Position(1, 6, 0, arena.copies(4))
+    lessons = twins.play(position, brain, rng)[40:43]
+    with torch.no_grad():
+        tables, clashing = (each.numpy() for each in model(lessons))
+
+    mind, flavors = arena.new_minds(1)[0], [*range(6), COVERED]
+    mind["facts"] = lessons[0]["facts"]
+    network.tabulate(mind, 6, np.repeat(model.export(), 1)[0])
+    assert np.allclose(mind["ground"]["tables"][flavors], tables[0, flavors], atol=1e-4)
+
+    # With this much noise the loss is a plain square, whose slopes must match its differences.
+    lessons["noise"], lessons["target"] = 1000, 5
+    slopes = tables.copy(), clashing.copy()
+    twins.study(lessons, *slopes, True)
+    for which in range(2):
+        step = [0, 0]
+        step[which] = slopes[which] * (3e-3 / np.abs(slopes[which]).max())
+        moved = ((tables + way * step[0], clashing + way * step[1]) for way in (1, -1))
+        up, down = (((twins.study(lessons, *at, False) - 5) ** 2).sum() / 2000 for at in moved)
+        assert (up - down) / 2 == pytest.approx((slopes[which] * step[which]).sum(), rel=0.02)
