@@ -139,11 +139,11 @@ def test_every_command_agrees_with_the_standings(game, seating, kind, size, deal
         figures = {f"{row['score']:.1f}", str(row["games"]), str(row["faults"])}
         figures |= {f"{row[key]:z.3f}" for key in ("share", "low", "high") if row[key] is not None}
         assert figures <= set(text_of(re.search(rf"(?m)^{name} .*", printed)[0]))
-        assert figures <= set(text_of(re.search(rf'(?s)title="{name}".*?</tr>', table)[0]))
+        assert figures <= set(text_of(re.search(rf'(?s)data-player="{name}".*?</tr>', table)[0]))
 
     by_seat = cli_json("standings", "out", "--by", "seat")["standings"]
     for chart in charts.seat_charts(helpings.Results("out"), [row["player"] for row in standings]):
-        drawn = {(name, seat): score for name, line in chart["lines"] for seat, score in line}
+        drawn = {(name, seat): score for name, line, *_ in chart.lines for seat, score in line}
         assert drawn == pytest.approx({(r["player"], r["seat"]): r["score"] for r in by_seat})
 
     faults = collections.Counter({row["player"]: row["faults"] for row in standings})
@@ -151,9 +151,9 @@ def test_every_command_agrees_with_the_standings(game, seating, kind, size, deal
     assert (faults["mine"] > 0) == (can_fault and deals > cut)
     listed = cli("faults", "out").stdout
     sheets = "".join(path.read_text("utf-8") for path in Path("out/faults").iterdir())
-    reported = re.findall(r"<summary><b>(.*?)</b> ([\d,]+) fault", report)
+    reported = re.findall(r'<dt data-player="(.*?)">.*\n *<dd>(.*)', report)
     assert fault_counts(listed) == fault_counts(sheets) == faults
-    assert {name: int(count.replace(",", "")) for name, count in reported} == +faults
+    assert {name: sum(map(int, text_of(kinds)[::2])) for name, kinds in reported} == +faults
     if faults["mine"]:
         debug = shlex.split(re.search("To see it again: helpings (.*)", listed)[1])
         assert listed.splitlines()[1].strip() in cli(*debug, input="").stdout
@@ -163,4 +163,6 @@ def test_every_command_agrees_with_the_standings(game, seating, kind, size, deal
     assert replay["players"] == list(last.player)
     assert replay["scores"] == pytest.approx(list(last.score))
     cli("view", "out", "--game", last.game.max(), "--html", "game.html")
-    assert Path("game.html").read_text("utf-8") == helpings.view(replay).html
+    unsaid = [fault | {"message": "", "place": "", "trace": ""} for fault in replay["faults"]]
+    posted = helpings.view(replay | {"faults": unsaid, "logs": []})
+    assert Path("game.html").read_text("utf-8") == posted.html

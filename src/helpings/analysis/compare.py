@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from helpings import games
 from helpings.analysis.statistics import RISK, running_margins
 from helpings.core import streams
 from helpings.core.errors import whole
-from helpings.core.seat import Floats
+from helpings.core.seat import Floats, Ints
 from helpings.players import roster
 from helpings.players.find import Player
 from helpings.players.host import Host
@@ -51,13 +52,22 @@ class _Paired(NamedTuple):
     reason: Reason
 
 
+def _varied(differences: Floats) -> Ints:
+    return np.cumsum(~np.isclose(differences, np.median(differences[:LEAST_DEALS])))
+
+
+def _is_enough(differences: Floats) -> NDArray[np.bool_]:
+    """After each difference, whether their spread can be trusted."""
+    count = np.arange(1, len(differences) + 1)
+    return (count >= LEAST_DEALS) & (_varied(differences) >= LEAST_VARIED)
+
+
 def verdict(differences: Floats, settings: int = 1) -> tuple[int, Reason]:
     """After how many of these differences to stop, and why. Every setting has as many."""
     count = np.arange(1, len(differences) + 1)
-    varied = np.cumsum(~np.isclose(differences, np.median(differences[:LEAST_DEALS])))
     is_clear = abs(np.cumsum(differences)) / count > running_margins(differences)
-    is_clear &= (count >= LEAST_DEALS) & (varied >= LEAST_VARIED)
-    is_fixed = (count >= SAME_AFTER) & (varied == 0)
+    is_clear &= _is_enough(differences)
+    is_fixed = (count >= SAME_AFTER) & (_varied(differences) == 0)
     for stop in count[(is_clear | is_fixed) & (count % settings == 0)][:1].tolist():
         return stop, "decided" if differences[:stop].any() else "identical"
     return len(differences), "budget"
@@ -105,6 +115,9 @@ def compare(
             duel = isolate(duel, failed)
     lead, widest = float(differences.mean()), max(map(chosen.score_range, grid))
     margin = float(running_margins(differences)[-1]) if differences[1:].size else np.inf
+    unseen = 1 - RISK ** (1 / len(differences))
+    if reason == "budget" and not _is_enough(differences)[-1]:
+        margin += unseen * widest
     return Comparison(
         players=(pair[0].name, pair[1].name),
         better=pair[lead < 0].name if reason == "decided" else None,
@@ -114,7 +127,7 @@ def compare(
         low=max(lead - margin, min(lead, -widest)),
         high=min(lead + margin, max(lead, widest)),
         share=lead / room if room else None,
-        unseen=1 - RISK ** (1 / len(differences)),
+        unseen=unseen,
         faults=(int(faults[0].sum()), int(faults[1].sum())),
         seed=seed,
     )

@@ -16,7 +16,7 @@ from helpings.fruit.constants import KEEP
 from helpings.fruit.engine import FruitEngine
 from helpings.fruit.players import champion
 
-ROWS = 4000
+ROWS = 3000
 _MOST_POINTS = 12  # on a chart's line
 _CHOICE = np.dtype(
     [

@@ -15,7 +15,7 @@ from helpings.icecream.engine import IceCreamEngine
 from helpings.icecream.players.champion import search
 
 _EVERY = 3  # the champion plays a whole turn for one in so many of a seat's
-_LEAST_SCALE = 0.05
+_LEAST_SCALE = 0.05  # those few turns may lose nothing by luck
 # `level` is the height at which a spoonful leaves its columns.
 _SPOON = np.dtype([(name, np.int64) for name in ("action", "mask", "cells", "points", "level")])
 _MOVE = np.dtype(
@@ -64,7 +64,7 @@ def trace(engine: IceCreamEngine, record: Record, coached: Collection[int] | Non
     costs *= (lost / counted.clip(1e-9)).clip(_LEAST_SCALE, 1)[seat]
     # A turn that ends early forgoes the rest of its room, at the rate of the best spoonful.
     forgone = moves["advised"]["points"] / moves["advised"]["cells"].clip(1) * moves["room"]
-    moves["cost"] = np.where(record < PASS, costs, forgone) / min(engine.size, 2)
+    moves["cost"] = np.where(record < PASS, costs, forgone) / min(engine.size, 2)  # half counts
     return Trace(moves, scores)
 
 

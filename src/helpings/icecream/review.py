@@ -13,7 +13,7 @@ from helpings.icecream import coach
 from helpings.icecream.constants import HELPING, PASS, TURNS
 from helpings.icecream.engine import IceCreamEngine
 
-ROWS = 600
+ROWS = 300
 _STAGES = 10  # of a game, on a chart
 # Each move's cost goes to the first of these that fits it.
 _CAUSES = {

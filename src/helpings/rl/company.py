@@ -1,5 +1,6 @@
 """The other seats of an environment: built-ins, any other PLAYER, or a batched policy."""
 
+import contextlib
 import copy
 import functools
 import logging
@@ -36,35 +37,38 @@ class Company:
         """`seats` is how many it has over all the games."""
         self.members: list[Entrant | Policy] = list(given)
         self._host: Host | None = None
+        self._users: list[None] = []  # of the host: this company and its copies
         self._movers: dict[int, dict[int, Mover]] = {}  # by row and seat
         self._reported: set[str] = set()
         players = [i for i, each in enumerate(given) if not _is_policy(each)]
-        host = Host(game, Limits())
-        self._users: list[object] = []  # of the host: this company and its copies
-        self._use(host)
-        for i, entrant in zip(
-            players, roster.seated(host, [given[i] for i in players]), strict=True
-        ):
-            self.members[i] = entrant
-            if entrant.builtin == OUTSIDER:
-                self._host = host
-            if entrant.hosted and seats > (most := most_processes()):
-                raise UsageError(
-                    f"{entrant.name} needs a process for each seat, and {seats:,} is more than "
-                    f"{most:,}. Use fewer environments, or give a class or a batched policy."
-                )
-        if not self._host:
-            self.close()
+        with contextlib.ExitStack() as stack:
+            host = stack.enter_context(Host(game, Limits()))
+            entrants = roster.seated(host, [given[i] for i in players])
+            for i, entrant in zip(players, entrants, strict=True):
+                self.members[i] = entrant
+                if entrant.hosted and seats > (most := most_processes()):
+                    raise UsageError(
+                        f"{entrant.name} needs a process for each seat, and {seats:,} is more than "
+                        f"{most:,}. Use fewer environments, or give a class or a batched policy."
+                    )
+            if any(entrant.builtin == OUTSIDER for entrant in entrants):
+                stack.pop_all()
+                self._use(host)
         self.builtins = [m.builtin if isinstance(m, Entrant) else OUTSIDER for m in self.members]
 
     def _use(self, host: Host) -> None:
+        self._host = host
         self._users.append(None)
-        self.close = weakref.finalize(self, _release, self._movers, self._users, host)
+        self._release = weakref.finalize(self, _release, self._movers, self._users, host)
+
+    def close(self) -> None:
+        if self._host:
+            self._release()
 
     def __getstate__(self) -> dict[str, Any]:
         if self._host:
             raise UsageError("An environment can be pickled only with built-ins and policies.")
-        return vars(self) | {"close": tuple}  # it holds nothing to close
+        return vars(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """The copy shares the members. A process cannot be copied, so its seat starts anew."""
@@ -97,7 +101,7 @@ class Company:
                 logging.getLogger("helpings").warning(notice, entrant.name, faults[0].message)
 
 
-def _release(movers: dict[int, dict[int, Mover]], users: list[object], host: Host) -> None:
+def _release(movers: dict[int, dict[int, Mover]], users: list[None], host: Host) -> None:
     _leave(movers)
     users.pop()
     if not users:

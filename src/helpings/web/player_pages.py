@@ -28,7 +28,7 @@ from helpings.web import report, viewer
 from helpings.web.page import render
 from helpings.web.viewer import Show
 
-_FIELD = 5  # with more players than this, each has a smaller sample of games, down to a fifth
+_FIELD = 4  # with more players than this, each has a smaller sample of games, down to a third
 _DECISIONS, _WEAK_SETTINGS = 3, 5
 _MOST_FAULTS = 20  # that come with their games
 _LOG_TAIL = 2000  # characters
@@ -43,7 +43,7 @@ def write(results: Results) -> None:
         return
     reviewed = {}
     if game.review and entries:
-        rows = game.review().ROWS * min(max(_FIELD / len(entries), 0.2), 1)
+        rows = game.review().ROWS * min(max(_FIELD / len(entries), 1 / 3), 1)
         reviewed = review(results, list(entries.values()), rows)
     writer, paths = _Writer(results), handouts.page_paths(results.folder, plan)
     (results.folder / "players").mkdir(exist_ok=True)

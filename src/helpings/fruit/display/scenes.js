@@ -142,10 +142,15 @@ const game = {
   scene: replayScene,
   live: liveScene,
   rules({ seat, size }) {
-    const chances = (count) => (count > 1 ? `${figure(count)} bowls can reach you` : "you must take the one bowl that is left");
+    const chances = (count) =>
+      count > 1
+        ? `${figure(count)} bowls can reach you`
+        : "you must take the one bowl that is left";
     return [
-      "Keep the bowls that are worth most to you: your card shows each fruit’s points. A bowl that you pass is gone.",
-      `There are two helpings, and you keep one bowl in each. In the first, ${chances(size - seat)}. The second goes round the other way, so ${chances(seat + 1)}.`,
+      "Keep the bowls that are worth most to you: your card shows each fruit’s points. " +
+        "A bowl that you pass is gone.",
+      `There are two helpings, and you keep one bowl in each. In the first, ${chances(size - seat)}. ` +
+        `The second goes round the other way, so ${chances(seat + 1)}.`,
     ];
   },
 };

@@ -33,8 +33,17 @@ class DiningTable {
     this.middle = svg("g", { class: "middle" });
     const [width, height] = [this.straight + 2 * BEND, 2 * BEND];
     const cloth = { class: "cloth", x: -width / 2, y: -BEND, width, height, rx: BEND };
-    this.picture.setAttribute("viewBox", NARROW.matches ? "-248 -248 496 496" : "-590 -283 1180 566");
-    this.picture.replaceChildren(svg("rect", cloth), ...this.plates, ...this.diners, this.middle, this.runner);
+    this.picture.setAttribute(
+      "viewBox",
+      NARROW.matches ? "-248 -248 496 496" : "-590 -283 1180 566",
+    );
+    this.picture.replaceChildren(
+      svg("rect", cloth),
+      ...this.plates,
+      ...this.diners,
+      this.middle,
+      this.runner,
+    );
   }
 
   /** A point by a seat, `out` beyond the table's edge. Seats go clockwise from the top. */
@@ -110,11 +119,14 @@ class DiningTable {
   }
 
   #middle({ bowls, now, whose }, pieces) {
-    const words = (x, big, small, smaller) => NARROW.matches ? [] : [
-      svg("text", { x, y: -4, class: "big" }, big),
-      svg("text", { x, y: 24 }, small),
-      svg("text", { x, y: 46 }, smaller),
-    ];
+    const words = (x, big, small, smaller) =>
+      NARROW.matches
+        ? []
+        : [
+            svg("text", { x, y: -4, class: "big" }, big),
+            svg("text", { x, y: 24 }, small),
+            svg("text", { x, y: 46 }, smaller),
+          ];
     const helping = now < this.size ? "first helping" : "second helping";
     if (!pieces) return [svg("text", {}, `No bowl has come to ${whose} just now`)];
     const value = bowls[now].worth;

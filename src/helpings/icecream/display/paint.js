@@ -9,7 +9,10 @@ const [SPOON_INK, COACH_INK, FOUL_INK] = ["#1f62c4", "#06765a", "#c02f2a"];
 
 // By height. The ground shows depth and the scoop on it shows flavor, so neither muddies the other.
 const SHADES = "#1d1619 #3a2a28 #564037 #755a49 #96785f #b6997b #d3bb9d #ebdcc3 #fffaef".split(" ");
-const GROUND = range(DEPTH + 1, (height) => SHADES[Math.round((height / DEPTH) * (SHADES.length - 1))]);
+const GROUND = range(
+  DEPTH + 1,
+  (height) => SHADES[Math.round((height / DEPTH) * (SHADES.length - 1))],
+);
 const inkOn = (height) => (height > DEPTH / 2 ? "#3a2a28" : "#fffaef");
 
 const drop = (height) => (DEPTH - height) * DROP;

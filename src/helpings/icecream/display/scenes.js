@@ -62,7 +62,9 @@ function replayScene(frames, { move, focus, truth, shown, coached }) {
     stale: !seesAll,
     stacks: truth ? frames.columns : null,
     mover: seesAll ? frames.seat[move] : null,
-    order: frames.turns.slice(0, seesAll || held >= 0 ? Math.min(turn + 1, turns) : 0).map((start) => frames.seat[start]),
+    order: frames.turns
+      .slice(0, seesAll || held >= 0 ? Math.min(turn + 1, turns) : 0)
+      .map((start) => frames.seat[start]),
     played,
     advised: frames.differs[move] ? advised : null,
     deed: played && words(played, "s"),
@@ -134,7 +136,9 @@ const game = {
   scene: replayScene,
   live: liveScene,
   rules: ({ size }) => [
-    `Scoop the flavors that you like: your card shows each one’s points. ${size > 1 ? "Half of your score is your own points, and half is the mean of the others’, whose tastes you must guess." : ""}`,
-    `The spoon takes the highest cells of the four under it. Click, or use the arrow keys and Enter. Take up to ${HELPING} cells a turn, then pass the tub on.`,
+    "Scoop the flavors that you like: your card shows each one’s points." +
+      (size > 1 ? " Half of your score is your own points, and half is the others’ mean." : ""),
+    "The spoon takes the highest cells of the four under it. Click, or use the arrows and Enter. " +
+      `Take up to ${HELPING} cells a turn, then pass the tub on.`,
   ],
 };

@@ -35,7 +35,9 @@ class Tub {
       if (!step || event.altKey || event.metaKey) return;
       event.preventDefault();
       this.canvas.focus();
-      this.#aim(this.pointer ? this.#spot().map((v, i) => v + 1 + step[i]) : [LENGTH >> 1, WIDTH >> 1]);
+      this.#aim(
+        this.pointer ? this.#spot().map((v, i) => v + 1 + step[i]) : [LENGTH >> 1, WIDTH >> 1],
+      );
     });
   }
 

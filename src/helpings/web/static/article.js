@@ -5,7 +5,9 @@ let viewer = null;
 
 async function follow() {
   const number = address.get("game");
-  const packed = [...document.querySelectorAll("[data-game]")].find((t) => t.dataset.game === number);
+  const packed = [...document.querySelectorAll("[data-game]")].find(
+    (t) => t.dataset.game === number,
+  );
   viewer?.close();
   viewer = null;
   if (!packed) return dialog.close();

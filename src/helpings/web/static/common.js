@@ -107,6 +107,8 @@ setTheme();
 document.addEventListener("click", ({ target }) => {
   if (!target.closest(".theme")) return;
   const { colorScheme } = document.documentElement.style;
-  const dark = colorScheme ? colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const dark = colorScheme
+    ? colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   setTheme(dark ? "light" : "dark");
 });

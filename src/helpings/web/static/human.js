@@ -12,7 +12,9 @@ class Sitting {
     Object.assign(this, { room, start, say, remark, choices, cover: $(".cover") });
     const names = range(start.size, (seat) => (seat === start.seat ? "You" : `Seat ${seat}`));
     const placeCards = names.map((name, seat) => (seat === start.seat ? name : ""));
-    this.stage = game.stage($(".stage", room), placeCards, { answer: (move) => this.answer({ move }) });
+    this.stage = game.stage($(".stage", room), placeCards, {
+      answer: (move) => this.answer({ move }),
+    });
     this.seats = new Seats(room, names);
     this.whose = `Seat ${start.seat}${start.name === "human" ? "" : `: ${start.name}`}`;
     $(".setting", room).append(`${counted(start.size, "player")} · ${this.whose}`);
@@ -20,7 +22,9 @@ class Sitting {
     $("button", this.cover).onclick = () => this.#hide(false);
     this.#hide(start.shared);
     this.#explain();
-    this.#showSeats({ seat: (seat) => (seat === start.seat ? { ...UNKNOWN, ...this.#empty() } : UNKNOWN) });
+    this.#showSeats({
+      seat: (seat) => (seat === start.seat ? { ...UNKNOWN, ...this.#empty() } : UNKNOWN),
+    });
 
     // The second click of a double click would land on whatever the first has brought.
     addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
@@ -38,7 +42,11 @@ class Sitting {
   }
 
   #explain() {
-    const rules = html("section", { class: "rules" }, ...game.rules(this.start).map((text) => html("p", {}, text)));
+    const rules = html(
+      "section",
+      { class: "rules" },
+      ...game.rules(this.start).map((text) => html("p", {}, text)),
+    );
     $("aside", this.room).prepend(rules);
     $(".explain", this.room).onclick = ({ target }) => {
       rules.hidden = !rules.hidden;
@@ -83,6 +91,7 @@ class Sitting {
     const { question, aside, news, prompt, choices } = this.scene;
     this.#tell(question, [html("span", {}, aside), html("span", { class: "news" }, news)]);
     this.choices.append(prompt, ...choices.map((choice) => this.#button(choice)));
+    this.#ask(null);
     const isSudden = this.state && (view.turn !== this.turn || !this.scene.runsOn);
     this.turn = view.turn;
     this.settling = setTimeout(() => this.#ask(asked), isSudden ? SETTLE : 0);
@@ -122,7 +131,10 @@ class Sitting {
     if (asked === null || this.room.inert) return;
     this.#ask(null);
     try {
-      const reply = await fetch("move", { method: "POST", body: JSON.stringify({ asked, ...answer }) });
+      const reply = await fetch("move", {
+        method: "POST",
+        body: JSON.stringify({ asked, ...answer }),
+      });
       const { refusal } = await reply.json();
       if (!refusal) return;
       this.remark.replaceChildren(html("span", { class: "foul" }, refusal));

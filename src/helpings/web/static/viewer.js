@@ -169,7 +169,9 @@ class Viewer {
     $(".say", room).replaceChildren(...(move < end ? words : ["The game is over"]));
 
     const cost = frames.costs[move] / 10;
-    const worth = cost ? `, ${scene.reason}: about ${counted(cost, "point")} better` : ", which is about as good";
+    const worth = cost
+      ? `, ${scene.reason}: about ${counted(cost, "point")} better`
+      : ", which is about as good";
     const agrees = !(frames.differs[move] || fault);
     const advice = !coached ? [] : agrees ? ["do the same"] : [...scene.advice, fault ? "" : worth];
     $(".remark", room).replaceChildren(
@@ -207,7 +209,9 @@ class Viewer {
     const { seat, move, place, message, trace } = fault;
     const log = this.logs.get(seat)?.find((entry) => entry.move === move)?.text;
     const part = (title, text) =>
-      text ? [html("h2", {}, title), html("pre", { class: "text", tabindex: 0 }, text.trimEnd())] : [];
+      text
+        ? [html("h2", {}, title), html("pre", { class: "text", tabindex: 0 }, text.trimEnd())]
+        : [];
     redraw(card, move, () => [
       html("summary", { class: "foul" }, place ? `${place}: ${message}` : message),
       ...part("Traceback", trace),
