@@ -40,19 +40,22 @@ def classes(game: str, count: int) -> int:
 
 def look_ahead(count: int) -> int:
     """Steps of `after` and `worth`, chained through each turn of a game."""
-    views, rng = [], np.random.default_rng(0)
+    turns, rng = [], np.random.default_rng(0)
 
     class Noting(import_module("helpings.icecream.starter").Player):
         def act(self, view):
-            views.extend([(view, self.seat.points)] * (view.room == 24))
-            return super().act(view)
+            turns.extend([(view, self.seat.points, [])] * (view.room == 24))
+            turns[-1][2].append(move := super().act(view))
+            return move
 
     def run(count):
         steps = 0
         while steps < count:
-            for view, points in views:
-                while (worth := view.worth(points)).item(best := int(worth.argmax())):
-                    view, steps = view.after(divmod(best, 14), rng), steps + 1
+            for view, points, moves in turns:
+                for scoop in moves[:-1]:
+                    view = view.after(scoop, rng)
+                    view.worth(points)
+                steps += len(moves) - 1
         return steps
 
     helpings.play("icecream", [Noting] * 4, seed=1)

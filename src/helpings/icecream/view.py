@@ -148,8 +148,8 @@ class View:
             raise ValueError(f"worth takes one value for each of the {flavors} flavors.")
         tops = values.take(np.frombuffer(self._now["top"] + b"\0", np.int8))
         tops[COLUMNS] = 0
-        taken = _TAKEN.take(_FIRST_MASK + np.frombuffer(self._now["spoons"], np.uint8), 1)
-        sums: NDArray[Any] = np.add.reduce(tops.take(taken))
+        masks = _FIRST_MASK + np.frombuffer(self._now["spoons"], np.uint8)
+        sums: NDArray[Any] = np.add.reduce(tops.take(_TAKEN.take(masks, 1, None, "clip")))
         return sums.reshape(_PLACES)
 
     def after(self, scoop: tuple[int, int], rng: np.random.Generator) -> "View":
@@ -160,12 +160,13 @@ class View:
             raise ValueError(f"after takes a legal spoonful, and that at {(x, y)} is not.")
         top, height, took = bytearray(now["top"]), bytearray(now["height"]), list(now["took"])
         (columns, places), covered = _around(x, y, mask), self._covered.copy()
+        hidden = sum(covered)
         for column in columns:
             took[top[column]] += 1
             height[column] -= 1
             flavor = -1
             if height[column]:
-                pick = rng.random() * sum(covered)
+                pick, hidden = int(rng.random() * hidden), hidden - 1
                 while pick >= 0:
                     flavor += 1
                     pick -= covered[flavor]
@@ -177,7 +178,7 @@ class View:
         legal = spoons.translate(_legal(room))
         changed = {"top": top, "height": height, "spoons": legal, "room": room, "took": took}
         view = View(now | changed, self._earlier, self._writable)
-        vars(view)["_covered"] = covered
+        view.__dict__["_covered"] = covered
         return view
 
     @lazy

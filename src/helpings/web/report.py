@@ -123,12 +123,17 @@ def _shows(results: Results, players: Sequence[str]) -> Iterator[Show]:
 
     labels = min(results.plan.settings, key=oddness).labels
     where = " AND ".join(f"{key} = {parquet.literal(value)}" for key, value in labels.items())
-    rows = results.select(
-        "SELECT player, deal, game, seat, score - (sum(score) OVER alike - score)"
-        f" / {max(len(players) - 1, 1)} AS lead FROM seats"
-        f" WHERE ranked AND deal < {_EARLY} AND {where} WINDOW alike AS (PARTITION BY deal, seat)"
-        f" QUALIFY player IN {parquet.literal(list(players[:2]))}"
-        " ORDER BY round(lead, 6) DESC, game, seat"
+    rest, deals = max(len(players) - 1, 1), _EARLY if players[1:] else 1
+    leads = (
+        "SELECT player, deal, game, seat,"
+        f" round(score - (sum(score) OVER alike - score) / {rest}, 6) AS lead"
+        f" FROM seats WHERE ranked AND deal < {deals} AND {where}"
+        " WINDOW alike AS (PARTITION BY deal, seat)"
+    )
+    rows = results.select(  # each deal's best and worst
+        f"FROM ({leads}) WHERE player IN {parquet.literal(list(players[:2]))}"
+        " WINDOW own AS (PARTITION BY player, deal)"
+        " QUALIFY lead IN (min(lead) OVER own, max(lead) OVER own) ORDER BY lead DESC, game, seat"
     )
     setting, shown = ", ".join(f"{key} {value}" for key, value in labels.items()), set()
     if len(players) == 1 and rows:
