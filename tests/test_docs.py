@@ -13,7 +13,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the pages use a POSIX shell")
-@pytest.mark.parametrize("page", ["README", "docs/student", "docs/instructor", "docs/researcher"])
+@pytest.mark.parametrize(
+    "page", ["README", "docs/student", "docs/instructor", "docs/researcher", "docs/teamwork"]
+)
 def test_a_page_runs(page):
     text = (ROOT / f"{page}.md").read_text("utf-8")
     blocks = re.findall(r"(?ms)(?<!<!-- not run -->\n)^```(sh|python)\n(.*?)^```", text)

@@ -44,7 +44,9 @@ def heat_map(results: Results, players: Sequence[str]) -> Json:
         headings = []
         for depth, key in enumerate(keys):
             runs = itertools.groupby(setting[: depth + 1] for setting in block)
-            headings.append((key, [(prefix[-1], len(list(run))) for prefix, run in runs]))
+            spans = [(prefix[-1], len(list(run))) for prefix, run in runs]
+            is_fixed = len({setting[depth] for setting in settings}) == 1
+            headings.append((key, [(block[0][depth], len(block))] if is_fixed else spans))
         rows = [(name, [cells.get((name, *setting)) for setting in block]) for name in players]
         tables.append({"headings": headings, "rows": rows})
     shares = [row["share"] for row in cells.values() if row["share"] is not None]

@@ -74,7 +74,7 @@ class DiningTable {
     if (size <= NAMED && !NARROW.matches) {
       const lean = this.#at(seat, 2 * radius + 16)[0] - x;
       const anchor = Math.abs(lean) < 8 ? "middle" : lean > 0 ? "start" : "end";
-      const isRaised = anchor === "middle" && size > 10 && seat % 2; // clear of its neighbours
+      const isRaised = anchor === "middle" && size > 14 && seat % 2; // clear of its neighbours
       const [left, top] = this.#at(seat, 2 * radius + 16 + (isRaised ? 18 : 0));
       diner.append(svg("text", { x: left, y: top, class: "who", "text-anchor": anchor }, name));
     }
