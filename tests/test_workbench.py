@@ -48,6 +48,8 @@ def test_a_partial_plays_as_the_file_does(picky):
     first, second, plain = (helpings.play("fruit", [each] * 9, seed=1) for each in seats)
     assert first.scores == second.scores != plain.scores
     assert first.players[0] == "Player:bar=90"
+    with_a_path = functools.partial(scope["Player"], word="/data/weights.npy")
+    assert helpings.play("fruit", [with_a_path]).players == ["Player:word=weights.npy"]
     with pytest.raises(UsageError, match="no parameter 'bars'"):
         helpings.play("fruit", [functools.partial(scope["Player"], bars=90)])
 
@@ -75,6 +77,8 @@ def test_a_wrong_parameter_is_refused_before_play(picky, typed, words):
 def test_only_a_tournament_takes_a_list(picky):
     with pytest.raises(UsageError, match="Only a tournament"):
         helpings.compare("fruit", "mine.py:bar=1,2", "blind")
+    refused = cli("tournament", "fruit", "blind", "--company", "blind,mine.py:bar=1,2", status=2)
+    assert "mine.py:bar=1,2 is several players" in refused.stderr
 
 
 def test_a_sweep_is_a_tournament_that_resumes_and_says_how_to_confirm(tmp_path):

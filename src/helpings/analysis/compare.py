@@ -56,18 +56,17 @@ def _varied(differences: Floats) -> Ints:
     return np.cumsum(~np.isclose(differences, np.median(differences[:LEAST_DEALS])))
 
 
-def _is_enough(differences: Floats) -> NDArray[np.bool_]:
-    """After each difference, whether their spread can be trusted."""
-    count = np.arange(1, len(differences) + 1)
-    return (count >= LEAST_DEALS) & (_varied(differences) >= LEAST_VARIED)
+def _is_enough(count: Ints | int, varied: Ints) -> NDArray[np.bool_]:
+    """Whether the spread of so many differences can be trusted."""
+    return (count >= LEAST_DEALS) & (varied >= LEAST_VARIED)
 
 
 def verdict(differences: Floats, settings: int = 1) -> tuple[int, Reason]:
     """After how many of these differences to stop, and why. Every setting has as many."""
     count = np.arange(1, len(differences) + 1)
     is_clear = abs(np.cumsum(differences)) / count > running_margins(differences)
-    is_clear &= _is_enough(differences)
-    is_fixed = (count >= SAME_AFTER) & (_varied(differences) == 0)
+    is_clear &= _is_enough(count, varied := _varied(differences))
+    is_fixed = (count >= SAME_AFTER) & (varied == 0)
     for stop in count[(is_clear | is_fixed) & (count % settings == 0)][:1].tolist():
         return stop, "decided" if differences[:stop].any() else "identical"
     return len(differences), "budget"
@@ -116,7 +115,7 @@ def compare(
     lead, widest = float(differences.mean()), max(map(chosen.score_range, grid))
     margin = float(running_margins(differences)[-1]) if differences[1:].size else np.inf
     unseen = 1 - RISK ** (1 / len(differences))
-    if reason == "budget" and not _is_enough(differences)[-1]:
+    if reason == "budget" and not _is_enough(len(differences), _varied(differences)[-1]):
         margin += unseen * widest
     return Comparison(
         players=(pair[0].name, pair[1].name),

@@ -20,7 +20,7 @@ from helpings.core.files import check_output
 from helpings.core.game import Column, Setting
 from helpings.core.seat import Json
 from helpings.tournaments import damage, parquet, store
-from helpings.tournaments.plan import code_of
+from helpings.tournaments.plan import Entry, code_of
 
 
 class StoredGame(NamedTuple):
@@ -117,6 +117,9 @@ class Results:
             self._tallies[by_seat] = found
         return standings.rank(self.game, self.plan, self._tallies[by_seat], keys)
 
+    def is_builtin(self, entry: Entry) -> bool:
+        return entry.source in self.game.builtins
+
     def shown_columns(self, rows: Sequence[Json]) -> list[Column]:
         """Those of the game's own that some standings have, and that have a heading."""
         return [c for c in self.game.columns if c.heading and rows and rows[0][c.name] is not None]
@@ -185,13 +188,12 @@ class Results:
         first, count = 0, max(32, self.plan.games_a_deal)
         while entries and first < min(most, self.plan.games):
             last = min(first + count, most)
-            deals = last // self.plan.games_a_deal + 1
+            deals = first // self.plan.games_a_deal, (last - 1) // self.plan.games_a_deal
             files = [
                 part.path
                 for setting in self.plan.settings
                 for part in self._parts.get(code_of(setting), [])
-                if part.start < deals * self.plan.lineups_a_deal(setting)
-                if part.stop > first // self.plan.games_a_deal * self.plan.lineups_a_deal(setting)
+                if part.touches(*deals)
             ]
             block = f"game >= {first} AND game < {last}"
             for row in self._read_games(files, block, "if(faults > 0, notes, '')"):

@@ -38,7 +38,7 @@ def review(results: Results, entries: Sequence[int], rows: float) -> dict[int, R
     champion = game.builtin(game.champion)
     # A tablemate that is not built in cannot be played again, so the baseline stands in for it.
     stand_ins = [
-        game.builtin(entry.source if entry.source in game.builtins else game.baseline)
+        game.builtin(entry.source if results.is_builtin(entry) else game.baseline)
         for entry in plan.players + plan.company
     ]
 

@@ -59,7 +59,7 @@ class Sweep:
 def sweeps(plan: Plan, standings: Sequence[Json]) -> list[Sweep]:
     found = collections.defaultdict(list)
     for row in standings:
-        name, *pairs = row["player"].split(":")
-        if pairs and all("=" in pair for pair in pairs) and row["share"] is not None:
-            found[name].append((dict(pair.split("=", 1) for pair in pairs), row))
+        name, pairs = parameters.pairs_in(row["player"])
+        if pairs and row["share"] is not None:
+            found[name].append((dict(pairs), row))
     return [Sweep(name, plan, rows) for name, rows in found.items() if rows[1:]]

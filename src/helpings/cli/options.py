@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -73,6 +74,15 @@ def option_lists(options: dict[str, str | None]) -> dict[str, Any]:
 
 def words(text: str | None) -> list[str] | None:
     return None if text is None else [word.strip() for word in text.split(",") if word.strip()]
+
+
+def players(text: str | None) -> list[str] | None:
+    """A comma before a number, as in mine.py:bar=1,2, belongs to the parameter."""
+    found: list[str] = []
+    for word in words(text) or []:
+        is_value = found and re.search(r":\w+=", found[-1]) and re.match(r"-?[\d.]+(:|$)", word)
+        found.append(f"{found.pop()},{word}" if is_value else word)
+    return found or None
 
 
 def numbers(option: str, text: str | None) -> list[int] | None:

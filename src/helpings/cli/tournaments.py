@@ -54,7 +54,7 @@ def tournament(
         deals=deals,
         seed=seed,
         tables=tables,
-        company=o.words(company),
+        company=o.players(company),
         out=out,
         jobs=jobs,
         scheduler=scheduler,
@@ -157,7 +157,7 @@ def compare(
     """Is A better than B? Plays until it can say."""
     from helpings.core.files import quoted
 
-    chosen = o.given(size=o.numbers("size", size), tables=tables, company=o.words(company))
+    chosen = o.given(size=o.numbers("size", size), tables=tables, company=o.players(company))
     chosen |= o.given(budget=budget, seed=seed, jobs=jobs, **o.option_lists(options))
     chosen |= o.given(time_limit=time_limit, memory_limit=memory_limit)
     with screen.progress_bar() as progress:

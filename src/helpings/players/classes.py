@@ -39,7 +39,7 @@ class ClassPlayer(Entrant):
         except Foul as foul:
             raise UsageError(foul.message) from None
         plain = {key: value for key, value in values.items() if isinstance(value, Real | str)}
-        name = kind.__name__ + parameters.spelt(plain)
+        name = parameters.without_folders(kind.__name__ + parameters.spelt(plain))
         file = getattr(inspect.getmodule(kind), "__file__", None) or ""
         # A class can depend on anything in the caller's memory, so its games are never reused.
         return cls(name, name, secrets.token_hex(8), file, player=player)

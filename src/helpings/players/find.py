@@ -92,7 +92,8 @@ def find(game: Game, player: Player, rivals: Collection[Path] = ()) -> Entrant:
     if lists:
         typed, *others = parameters.combinations(lists)
         if others:
-            raise UsageError(f"{player} is several players. Only a tournament takes such a list.")
+            cure = "Only a tournament's ranked players take such a list."
+            raise UsageError(f"{player} is several players. {cure}")
         return find(game, bare, rivals).with_parameters(typed)
     download, _, name = str(player).partition(WITHIN)
     if (path := path_of(game, download)) and is_folder(path):

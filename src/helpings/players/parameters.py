@@ -16,18 +16,21 @@ _SUFFIX = re.compile(r"(?s)(.+?)((?::[^\W\d]\w*=[^:]*)+)")
 _MOST_COMBINATIONS = 1_000
 
 
-def split(text: str) -> tuple[str, dict[str, list[str]]]:
-    """What stands before any parameters, and the values of each as they were typed."""
+def pairs_in(text: str) -> tuple[str, list[list[str]]]:
+    """What stands before any parameters, and each one's name and text."""
     match = _SUFFIX.fullmatch(text)
-    if not match:
-        return text, {}
-    pairs = [pair.split("=", 1) for pair in match[2].split(":")[1:]]
+    return (match[1], [p.split("=", 1) for p in match[2].split(":")[1:]]) if match else (text, [])
+
+
+def split(text: str) -> tuple[str, dict[str, list[str]]]:
+    """Likewise, with the values of each as they were typed."""
+    file, pairs = pairs_in(text)
     lists = {name: list(dict.fromkeys(map(str.strip, values.split(",")))) for name, values in pairs}
     values = [value for each in lists.values() for value in each]
     if len(lists) < len(pairs) or any(not value or "=" in value for value in values):
         example = "mine.py:give=0.5:beam=3"
         raise UsageError(f"In {text}, give each parameter once and with a value, as in {example}")
-    return match[1], lists
+    return file, lists
 
 
 def combinations(lists: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
@@ -42,9 +45,8 @@ def spelt(values: Mapping[str, object]) -> str:
 
 def without_folders(text: str) -> str:
     """A PLAYER as a page may show it."""
-    file, lists = split(text)
-    values = {name: ",".join(each) for name, each in lists.items()}
-    return _last_part(file) + spelt({name: _last_part(value) for name, value in values.items()})
+    file, pairs = pairs_in(text)
+    return _last_part(file) + spelt({name: _last_part(value) for name, value in pairs})
 
 
 def _last_part(path: str) -> str:

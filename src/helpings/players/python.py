@@ -98,11 +98,11 @@ class PythonPlayer(HostedPlayer):
     def program(self, game: Game, limits: Limits, code: Path) -> Program:
         paths = list(code.rglob("*"))
         preload = [name for name in self.libraries if name.split(".")[0] in _LIBRARIES]
-        scripts = [path.read_bytes() for path in paths if path.suffix == ".py" and path.is_file()]
+        scripts = [path for path in paths if path.suffix == ".py" and path.is_file()]
         compiled = [
             module
             for word, module in game.adapter.compiled.items()
-            if any(re.search(rb"\b%s\b" % word.encode(), text) for text in scripts)
+            if any(re.search(rb"\b%s\b" % word.encode(), path.read_bytes()) for path in scripts)
         ]
         compiled[:0] = ["numba"] * bool(compiled or "numba" in preload)
         folders = [code / folder for folder in PurePosixPath(self.entry[-1]).parents]

@@ -38,7 +38,7 @@ _CASE = re.compile(r'data-case="(\d+) (\d+) (\d+) ([\w+/=]+)"')
 def write(results: Results) -> None:
     """Write players/NAME.html for each ranked or unplayable player that is not built in."""
     game, plan = results.game, results.plan
-    entries = {e.name: i for i, e in enumerate(plan.players) if e.source not in game.builtins}
+    entries = {e.name: i for i, e in enumerate(plan.players) if not results.is_builtin(e)}
     if not (entries or plan.unplayable):
         return
     reviewed = {}
