@@ -10,6 +10,8 @@ import duckdb
 import hypothesis
 import pytest
 
+from helpings import games
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25)
 hypothesis.settings.load_profile("seeded")
 
@@ -62,6 +64,11 @@ def play_builtins(game, setting, keys, deals, lineups, copies=False):
     engine.step(engine.rows)
     assert not engine.faults
     return engine
+
+
+def observed(game, engine):
+    """What the mover would be sent on the line."""
+    return games.load(game).adapter.to_line(engine.observe(0, 0)[0])
 
 
 def query(folder, sql):

@@ -57,14 +57,14 @@ class CookiesEngine(Engine):
     def _choice(self, row, builtin):
         if builtin == RECORDED:
             return self.scripts[row, self.moves[row]]
-        left, right = np.take(self.points(row, self.movers[row]), self.observe(row, 0)[0]["ends"])
+        left, right = np.take(self.points(row, self.movers[row]), list(self.observe(row, 0)[0]))
         return int(list(BUILTINS)[builtin] == "picky" and right > left)
 
     def points(self, row, seat):
         return self.tables[row].deal["points"][seat]
 
     def observe(self, row, told):
-        return {"ends": [self.tables[row].left[0], self.tables[row].left[-1]]}, 0
+        return bytes([self.tables[row].left[0], self.tables[row].left[-1]]), 0
 
     def check(self, row, move):
         if move not in ENDS:
@@ -113,7 +113,11 @@ class CookiesAdapter(Adapter):
         self._player = player(seat)
 
     def move(self, observation):
-        return self._player.act(SimpleNamespace(ends=tuple(observation["ends"])))
+        return self._player.act(SimpleNamespace(ends=tuple(observation)))
+
+    @staticmethod
+    def to_line(observation):
+        return {"ends": list(observation)}
 
 
 def each(count):

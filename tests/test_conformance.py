@@ -6,7 +6,7 @@ import json
 import cookies  # noqa: F401 (it registers itself)
 import numpy as np
 import pytest
-from conftest import FIXTURES, play_builtins
+from conftest import FIXTURES, observed, play_builtins
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -111,7 +111,7 @@ def test_nothing_is_created_or_lost(name, data):
 
 def other_fruit(deal, engine, rng):
     """Reorder the bowls still to come, and swap two that were kept before they reached the seat."""
-    seen = {(entry["helping"], entry["number"]) for entry in engine.observe(0, 0)[0]["seen"]}
+    seen = {(entry["helping"], entry["number"]) for entry in observed("fruit", engine)["seen"]}
     for helping, bowls in enumerate(deal["bowls"]):
         hidden = [number for number in range(engine.size) if (helping, number) not in seen]
         for number, bowl in zip(rng.permutation(hidden), [bowls[n] for n in hidden], strict=True):
@@ -148,7 +148,7 @@ def test_what_a_seat_may_not_know_changes_neither_its_view_nor_a_move(name, data
         if seat != truth.movers[0]:
             points.append(points.pop(0))
     other = at_stop(deal)
-    np.testing.assert_equal(other.observe(0, 0), truth.observe(0, 0))
+    assert other.observe(0, 0) == truth.observe(0, 0)
     for builtin in range(len(game.builtins)):
         assert other.advice(0, builtin) == truth.advice(0, builtin)
 

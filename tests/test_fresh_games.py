@@ -11,7 +11,7 @@ import pytest
 from conftest import HELPINGS, cli, linux_only, player, query, rows, wait_for, write
 
 import helpings
-from helpings.sandbox import launch, pool
+from helpings.sandbox import launch, pool, sandbox
 
 MARKET = {"name": "fixed", "weights": {"kiwi": 5, "figs": 3, "dates": 1}}
 OPTIONS = {"size": 3, "deals": 25, "seed": 1, "market": [MARKET], "company": ["threshold"]}
@@ -243,3 +243,46 @@ def test_a_large_data_file_is_copied_once(jobs, tmp_path, monkeypatch):
     finally:
         for run in runs:
             run.kill(), run.wait()
+
+
+ERRATIC = """
+draw = random.random() * {odds}
+if draw < 1: raise ValueError("now and then")
+if draw < 2: return "maybe"
+if draw < 3: time.sleep(0.02)
+if draw < 4: print("é" * 40_000)
+if 4 < draw < 4.2: os._exit(3)
+if 5 < draw < 5.2:
+    while True: pass
+if draw < 20: self.seat.log(view.left)
+{move}
+"""
+ERRATIC_MOVES = {
+    "fruit": "return bool(view.bowl @ self.seat.points > 85)",
+    "icecream": "return Scoop(random.randrange(-1, 99) // 5, 3) if draw > 40 else Pass(0)",
+}
+
+
+@pytest.mark.parametrize(("game", "odds", "deals"), [("fruit", 20, 40), ("icecream", 900, 4)])
+def test_a_used_process_errs_just_as_a_new_one(game, odds, deals, tmp_path, monkeypatch, caplog):
+    """On Linux a used one is asked by the engine's relay, which hands back all that is unusual."""
+    top = "import os, random, time\nfrom helpings.icecream import Pass, Scoop"
+    path = player(tmp_path / "p.py", ERRATIC.format(odds=odds, move=ERRATIC_MOVES[game]), top=top)
+
+    def replays():
+        options = {"size": 3, "deals": deals, "seed": 1, "jobs": 1, "time_limit": 0.1}
+        results = helpings.tournament(game, [path], **options)
+        played = [results.replay(number) for number in range(deals)]
+        for fault in [fault for replay in played for fault in replay["faults"]]:
+            fault["place"] = fault["trace"] = ""  # a time-out's may be either line of its loop
+        return played, query(results.folder, "SELECT moves, faults FROM seats ORDER BY game, seat")
+
+    monkeypatch.setattr(sandbox, "_LONG_GAME", 10**6)
+    reused = replays()
+    monkeypatch.setattr(sandbox, "_MOST_GAMES", 1)
+    assert reused == replays() and not caplog.messages
+    kinds = {fault["kind"] for replay in reused[0] for fault in replay["faults"]}
+    assert kinds >= ({"timeout", "died"} if game == "fruit" else {"illegal"}) | {
+        "crash",
+        "malformed",
+    }

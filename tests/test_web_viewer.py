@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from browsing import MARKUP, scores, scrub
-from conftest import cli, player
+from conftest import cli, observed, player
 
 import helpings
 from helpings import games
@@ -84,9 +84,9 @@ def test_the_spoon_and_the_coach_are_those_of_the_rules(watch):
     engine, move, advice = standing_before(replay, int(page.get_by_role("slider").input_value()))
     assert "would scoop" in page.locator(".advice").inner_text()
     assert f"at {tuple(advice['scoop'])}" in page.locator(".advice").inner_text()
-    before = engine.observe(0, 0)[0]["took"]
+    before = observed("icecream", engine)["took"]
     engine.play(0, move)
-    gained = np.subtract(engine.observe(0, 0)[0]["took"], before)
+    gained = np.subtract(observed("icecream", engine)["took"], before)
     letters = [chr(65 + flavor) for flavor, count in enumerate(gained) for _ in range(count)]
     assert sorted(page.locator(".say .chip").all_text_contents()) == letters
 
@@ -99,7 +99,7 @@ def test_a_diners_view_holds_just_the_bowls_that_reached_it(watch):
         scrub(page, number)
         engine, _, _ = standing_before(replay, number)
         points = engine.points(0, engine.movers[0])
-        seen = [np.dot(bowl["bowl"], points) for bowl in engine.observe(0, 0)[0]["seen"]]
+        seen = [np.dot(bowl["bowl"], points) for bowl in observed("fruit", engine)["seen"]]
         assert [int(text) for text in page.locator(".bars b").all_text_contents() if text] == seen
         assert [seat for seat, s in enumerate(scores(page)) if s is not None] == [engine.movers[0]]
 

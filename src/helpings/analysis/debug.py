@@ -25,6 +25,7 @@ from helpings.players.find import Player
 from helpings.players.host import Host
 from helpings.players.mover import HostedMover
 from helpings.players.python import PythonPlayer
+from helpings.sandbox.connection import Request
 from helpings.sandbox.limits import Limits
 from helpings.tournaments.plan import Plan
 
@@ -32,7 +33,7 @@ from helpings.tournaments.plan import Plan
 class _Debugged(HostedMover):
     """Relays between the terminal and a debugger that is confined with its player."""
 
-    def _ask(self, request: Json, limit: float) -> Move:
+    def _ask(self, request: Request, limit: float) -> Move:
         while True:
             usual = signal.getsignal(signal.SIGINT)
             if sys.stdin.isatty():
@@ -46,7 +47,7 @@ class _Debugged(HostedMover):
                 signal.signal(signal.SIGINT, usual)
                 print(printable(self.log), end="", flush=True)
                 self.log = ""
-            request = {"type": request["type"], "line": sys.stdin.readline()}
+            request = {"type": "line", "line": sys.stdin.readline()}
 
     def _interrupt(self, *_: object) -> None:
         """The first Ctrl-C is for the player, and a second for us."""
@@ -144,7 +145,7 @@ def replay_fault(case: Case, player: Player | None, show: Callable[[Foul | None]
                 with contextlib.suppress(Foul):
                     mover.move(engine, 0)
         try:
-            engine.check(0, mover.move(engine, 0))
+            engine.allowed(0, mover.move(engine, 0))
         except Foul as foul:
             show(foul)
             if foul.kind == "crash" and isinstance(mover, _Debugged) and sys.stdin.isatty():

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
-from typing import Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from helpings.core.faults import Fault, Foul
 from helpings.core.seat import Floats, Ints, Json, Move
 
+if TYPE_CHECKING:
+    from helpings.core.relay import Relay
+
 Record: TypeAlias = NDArray[np.int16]  # all of a game's moves, packed
 Keys: TypeAlias = NDArray[np.uint64]  # of a setting's random streams
 
-# In a lineup, in place of a built-in's number: a seat whose moves are handed to the engine, and
-# a seat that follows the row's script.
-OUTSIDER, RECORDED = -1, -2
+# In a lineup, in place of a built-in's number: a seat whose moves are handed to the engine, a seat
+# that follows the row's script, and an outsider that the engine may ask through its relay.
+OUTSIDER, RECORDED, RELAYED = -1, -2, -3
 # An action is a move as one number. These two stand in its place.
 NO_ACTION, FORFEIT = -(2**15), 1 - 2**15
 
@@ -26,6 +29,8 @@ class Engine(ABC):
     It is all that drives a game: for the referee, for tables of built-ins, for the RL
     environments and for the viewer.
     """
+
+    relay: "Relay | None" = None  # an engine that is compiled may have one
 
     def __init__(self, spec: Sequence[float], count: int = 1) -> None:
         self.spec, self.size = np.array(spec, float), int(spec[0])
@@ -71,10 +76,18 @@ class Engine(ABC):
         action, self.actions[row], self.lineups[row, seat] = self.actions.item(row), NO_ACTION, own
         return int(action)
 
+    def action_of(self, row: int, answer: Move) -> int:
+        """From an adapter: a move, or to save time its action, which is judged as it is played."""
+        return answer if type(answer) is int and 0 <= answer < 2**15 else self.check(row, answer)
+
+    def allowed(self, row: int, action: int) -> int:
+        """The same action. Raises `Foul` unless it is legal."""
+        return self.check(row, self.spell(action))
+
     def _blame(self, rows: Ints) -> None:
         for row in rows.tolist():
             try:
-                self.check(row, self.spell(self.actions.item(row)))
+                self.allowed(row, self.actions.item(row))
                 raise Foul("illegal", f"There is no action {self.actions[row]}.")
             except Foul as foul:
                 self.add_fault(row, foul)
@@ -137,8 +150,11 @@ class Engine(ABC):
         """What a seat is told before the game."""
 
     @abstractmethod
-    def observe(self, row: int, told: int) -> tuple[Json, int]:
-        """All that the mover may know, less `told` items of history. Also the new count."""
+    def observe(self, row: int, told: int) -> tuple[bytes, int]:
+        """All that the mover may know, less `told` items of history. Also the new count.
+
+        It is packed for the game's adapter, since building JSON would cost more than most moves.
+        """
 
     @abstractmethod
     def check(self, row: int, move: Move) -> int:

@@ -51,7 +51,7 @@ def _cache_for(game: str) -> Path:
     for path in sorted({*Path(__file__).parent.glob("*.py"), *own}):
         if path.suffix in (".py", ".json", ".npy", ".npz"):
             source = path.read_bytes()
-            if path.parent.name != "core" or b"@kernel" in source:
+            if path.parent.name != "core" or b"kernel" in source:
                 digest.update(source)
     return cache_folder("kernels") / f"{game}-{digest.hexdigest()[:12]}"
 

@@ -7,7 +7,6 @@ import msgspec
 
 from helpings.core.engine import FORFEIT, NO_ACTION, Engine
 from helpings.core.faults import LOG_LIMIT, Fault, Foul
-from helpings.core.seat import Move
 
 _FORFEITS = "The seat forfeits the rest of this game. Mend the faults before this one."
 
@@ -35,44 +34,63 @@ class Mover(ABC):
     log = ""  # what it has printed or logged since the referee last took this
     out = False  # it has forfeited the rest of the game
 
+    def join(self, engine: Engine, row: int, seat: int) -> None:  # noqa: B027
+        """The referee is about to begin the game."""
+
+    def relayed(self, observation: bytes, action: int, printed: bytes) -> str:
+        """Hear of a move that the engine's relay has asked for. Returns its log."""
+        raise NotImplementedError
+
     @abstractmethod
-    def move(self, engine: Engine, row: int) -> Move:
-        """Its move, or raise `Foul`."""
+    def move(self, engine: Engine, row: int) -> int:
+        """Its action, which may yet prove illegal, or raise `Foul`."""
 
     def leave(self) -> None:  # noqa: B027
         """The game is over, or has been abandoned."""
 
 
-def ask(mover: Mover, engine: Engine, row: int) -> int:
-    """A mover's action, or FORFEIT once its fault has been recorded."""
-    try:
-        return engine.check(row, mover.move(engine, row))
-    except Foul as foul:
-        engine.add_fault(row, foul)
-        if mover.out:
-            engine.add_fault(row, Foul("forfeit", _FORFEITS))
-        return FORFEIT
+def penalise(mover: Mover, engine: Engine, row: int, foul: Foul) -> None:
+    engine.add_fault(row, foul)
+    if mover.out:
+        engine.add_fault(row, Foul("forfeit", _FORFEITS))
 
 
 def referee(engine: Engine, row: int, movers: Mapping[int, Mover]) -> Notes:
     """Play a row's game to its end. `movers` has the seats that the engine does not play."""
     times: list[list[float]] = [[] for _ in range(engine.size)]
     logs, logged = list[LogEntry](), [0] * engine.size
+
+    def note_log(seat: int, move: int, text: str) -> None:
+        if (room := LOG_LIMIT - logged[seat]) > 0:
+            logged[seat] += len(text)
+            cut = "" if len(text) < room else "\n[the rest of this seat's log is not kept]"
+            logs.append(LogEntry(seat, move, text[:room] + cut))
+
     try:
-        engine.play(row, NO_ACTION)
-        while (seat := engine.movers.item(row)) >= 0:
+        for seat, mover in movers.items():
+            mover.join(engine, row, seat)
+        action, relay = NO_ACTION, engine.relay
+        while True:
+            engine.play(row, action)
+            if relay and relay.in_use:
+                for seat, move, seconds, seen, action, printed in relay.moves():
+                    times[seat].append(seconds)
+                    if (seen or printed) and (text := movers[seat].relayed(seen, action, printed)):
+                        note_log(seat, move, text)
+            if (seat := engine.movers.item(row)) < 0:
+                break
             mover, action = movers[seat], FORFEIT
             if not mover.out:
-                action = ask(mover, engine, row)
+                try:
+                    action = mover.move(engine, row)
+                except Foul as foul:
+                    penalise(mover, engine, row, foul)
                 times[seat].append(mover.seconds)
-                if (text := mover.log) and (room := LOG_LIMIT - logged[seat]) > 0:
-                    logged[seat] += len(text)
-                    cut = "" if len(text) < room else "\n[the rest of this seat's log is not kept]"
-                    logs.append(LogEntry(seat, engine.moves.item(row), text[:room] + cut))
-                mover.log = ""
-            engine.play(row, action)
+                if mover.log:
+                    note_log(seat, engine.moves.item(row), mover.log)
+                    mover.log = ""
     finally:
         for mover in movers.values():
             mover.leave()
-    seconds, slowest = [sum(t, 0.0) for t in times], [max(t, default=0.0) for t in times]
-    return Notes(engine.faults.get(row, []), logs, list(map(len, times)), seconds, slowest)
+    totals, slowest = [sum(t, 0.0) for t in times], [max(t, default=0.0) for t in times]
+    return Notes(engine.faults.get(row, []), logs, list(map(len, times)), totals, slowest)

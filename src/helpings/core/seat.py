@@ -90,17 +90,13 @@ class Adapter(ABC):
         """Build the player. `writable` says whether it may change the arrays that it is given."""
 
     @abstractmethod
-    def move(self, observation: Json) -> Move:
-        """Show the player its view, and return its move or raise `Foul`."""
+    def move(self, observation: bytes) -> Move:
+        """Show the player its view, and return its move or its action, or raise `Foul`."""
 
     @staticmethod
-    def to_line(observation: Json) -> Json:
-        """An observation as the line protocol has it, where it is not plain JSON already."""
-        return observation
-
-    @staticmethod
-    def from_line(message: Json) -> Json:
-        return message
+    @abstractmethod
+    def to_line(observation: bytes) -> Json:
+        """An observation as the line protocol spells it."""
 
 
 def private(values: ArrayLike, writable: bool) -> Ints:

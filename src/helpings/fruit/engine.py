@@ -6,7 +6,8 @@ from typing import Annotated, Self
 import msgspec
 import numpy as np
 
-from helpings.core.engine import FORFEIT, NO_ACTION, OUTSIDER, RECORDED, Engine, Record
+from helpings.core import relay
+from helpings.core.engine import FORFEIT, NO_ACTION, OUTSIDER, RECORDED, RELAYED, Engine, Record
 from helpings.core.errors import brief
 from helpings.core.faults import Foul
 from helpings.core.jit import Struct, kernel
@@ -14,6 +15,7 @@ from helpings.core.seat import Floats, Ints, Json, Move
 from helpings.fruit import ceiling, deal, players, rules
 from helpings.fruit.constants import FRUITS, KEEP, MAX_DINERS, PASS
 from helpings.fruit.sight import SEEN, catch_up
+from helpings.fruit.view import HEAD, ROW
 
 _Taken = list[Annotated[int, msgspec.Meta(ge=0, lt=MAX_DINERS)]]
 
@@ -23,34 +25,26 @@ class FruitEngine(Engine):
 
     def __init__(self, spec: Sequence[float], count: int = 1) -> None:
         super().__init__(spec, count)
+        self.relay: relay.Relay = relay.Relay(self.size)
         self.tables, self._dealt = np.zeros(count, rules.TABLE), np.zeros(1, rules.TABLE)
         self.minds = np.zeros((count, self.size), players.MIND)
         self._seen = np.empty((count, self.size, self.size + 1), SEEN)
-        self._shown = np.empty((self.size + 1, 2 + FRUITS), np.int64)  # helping, number, bowl
+        self._shown = np.empty(HEAD + (self.size + 1) * ROW, np.int16)
 
     def _begin(self, rows: Ints) -> None:
         dealer = self._dealt, self.spec, self.keys, self.deals, self.same_deal
         _begin(rows, dealer, self.tables, self.minds, self.movers)
 
     def _advance(self, rows: Ints, advising: bool) -> int:
-        return _advance(rows, self._arrays, self.tables, self.minds, self._seen, advising)
+        state = self.tables, self.minds, self._seen
+        return _advance(rows, self._arrays, *state, self.relay.arrays, self._shown, advising)
 
     def points(self, row: int, seat: int) -> list[int]:
         return list(self.tables["points"][row, seat].tolist())
 
-    def observe(self, row: int, told: int) -> tuple[Json, int]:
-        shown = self._shown
-        helping, left, first, second, count = _look(
-            row, self.tables, self.minds, self._seen, told, shown
-        )
-        rows = shown[: count - told].tolist()
-        return {
-            "helping": helping,
-            "left": left,
-            "bowl": rows[-1][2:],
-            "kept": [first, second],
-            "seen": [{"helping": row[0], "number": row[1], "bowl": row[2:]} for row in rows],
-        }, count
+    def observe(self, row: int, told: int) -> tuple[bytes, int]:
+        length, count = _look(row, self.tables, self.minds, self._seen, told, self._shown)
+        return self._shown[:length].tobytes(), count
 
     def check(self, row: int, move: Move) -> int:
         if not isinstance(move, bool):
@@ -109,7 +103,14 @@ def _begin(rows: Struct, dealer: Struct, tables: Struct, minds: Struct, movers: 
 
 @kernel
 def _advance(
-    rows: Struct, games: Struct, tables: Struct, minds: Struct, seen: Struct, advising: bool
+    rows: Struct,
+    games: Struct,
+    tables: Struct,
+    minds: Struct,
+    seen: Struct,
+    lines: Struct,
+    shown: Struct,
+    advising: bool,
 ) -> int:
     """A fault counts as passing the bowl on."""
     lineups, scripts, actions, movers, moves = games
@@ -120,6 +121,10 @@ def _advance(
             builtin = int(np.int64(lineups[row, table.seat]))
             if action == NO_ACTION and builtin == RECORDED:
                 action = scripts[row, table.helping * table.size + table.seat] == table.number
+            elif action == NO_ACTION and builtin == RELAYED:
+                length, told = _look(row, tables, minds, seen, lines[0][table.seat].told, shown)
+                packed = shown[:length].view(np.uint8)
+                action = relay.ask(lines, table.seat, moves[row] + played, packed, told)
             elif action == NO_ACTION and builtin != OUTSIDER:
                 action = players.act(builtin, table, minds[row, table.seat], bowls_seen)
             if advising or (action != KEEP and action != PASS and action != FORFEIT):
@@ -136,16 +141,22 @@ def _advance(
 @kernel
 def _look(
     row: int, tables: Struct, minds: Struct, seen: Struct, told: int, shown: Struct
-) -> tuple[int, ...]:
+) -> tuple[int, int]:
     table = tables[row]
     sight, bowls = minds[row, table.seat].sight, seen[row, table.seat]
     catch_up(table, sight, bowls)
-    for i in range(sight.count - told):
-        shown[i, 0], shown[i, 1] = bowls[told + i].helping, bowls[told + i].number
+    shown[0], shown[1], shown[2] = (
+        sight.left,
+        table.taken[0, table.seat],
+        table.taken[1, table.seat],
+    )
+    at = HEAD
+    for i in range(told, sight.count):
+        shown[at], shown[at + 1] = bowls[i].helping, bowls[i].number
         for fruit in range(FRUITS):
-            shown[i, 2 + fruit] = bowls[told + i].bowl[fruit]
-    first, second = table.taken[0, table.seat], table.taken[1, table.seat]
-    return sight.helping, sight.left, first, second, sight.count
+            shown[at + 2 + fruit] = bowls[i].bowl[fruit]
+        at += ROW
+    return at, sight.count
 
 
 @kernel

@@ -7,18 +7,13 @@ import numpy as np
 from helpings.core.errors import brief, is_whole
 from helpings.core.faults import Foul
 from helpings.core.seat import Adapter, Json, Move, Seat
-from helpings.icecream.constants import LETTERS
+from helpings.icecream import view
+from helpings.icecream.constants import COLUMNS, LETTERS, PASS, SPOON_XS, SPOON_YS, TURNS
 from helpings.icecream.course import CoursePlayer
 from helpings.icecream.view import Earlier, Pass, Scoop, Turn, View
 
-
-def _tables(symbols: str) -> tuple[bytes, bytes]:
-    """On the line a board is a text: a symbol for each number from 0, and a dot for -1."""
-    numbers, text = bytes([*range(len(symbols)), 255]), f"{symbols}.".encode()
-    return bytes.maketrans(numbers, text), bytes.maketrans(text, numbers)
-
-
-(_TO_LETTERS, _FROM_LETTERS), (_TO_HEX, _FROM_HEX) = _tables(LETTERS), _tables("0123456789abcdef")
+# On the line a board is a text: a symbol for each number from 0, and a dot for -1.
+_LETTERS, _HEX = (text.encode().ljust(256, b".") for text in (LETTERS, "0123456789abcdef"))
 
 
 class IceCreamAdapter(Adapter):
@@ -30,34 +25,32 @@ class IceCreamAdapter(Adapter):
         self._earlier, self._writable = Earlier(seat.index, (), bowls, helpings), writable
         self._player = player(seat) if hasattr(player, "act") else CoursePlayer(player, seat)
 
-    def move(self, observation: Json) -> Move:
-        if observation["turns"]:
-            self._catch_up(
-                [Turn(turn["seat"], tuple(turn["took"])) for turn in observation["turns"]]
-            )
+    def move(self, observation: bytes) -> Move:
+        if len(observation) > view.ELIGIBLE + observation[view.SIZE]:
+            self._catch_up(view.new_turns(observation))
         move = self._player.act(View(observation, self._earlier, self._writable))
         if isinstance(move, Scoop):
             x, y = move
             if type(x) is type(y) is int or (is_whole(x) and is_whole(y)):
-                return {"scoop": [int(x), int(y)]}
+                x, y = int(x), int(y)
+                is_inside = 0 <= x < SPOON_XS and 0 <= y < SPOON_YS
+                return x * SPOON_YS + y if is_inside else {"scoop": [x, y]}
         if isinstance(move, Pass) and is_whole(move.to):
-            return {"pass": int(move.to)}
+            return PASS + to if 0 <= (to := int(move.to)) < TURNS else {"pass": to}
         expected = "icecream.Scoop(x, y) or icecream.Pass(to), with whole numbers"
         raise Foul("malformed", f"Expected {expected}, not {brief(move)}.", type(move).__name__)
 
     @staticmethod
-    def to_line(observation: Json) -> Json:
-        observation["top"] = observation["top"].translate(_TO_LETTERS).decode()
-        observation["height"] = observation["height"].translate(_TO_HEX).decode()
-        observation["spoons"] = observation["spoons"].translate(_TO_HEX).decode()
-        return observation
-
-    @staticmethod
-    def from_line(message: Json) -> Json:
-        message["top"] = message["top"].encode().translate(_FROM_LETTERS)
-        message["height"] = message["height"].encode().translate(_FROM_HEX)
-        message["spoons"] = message["spoons"].encode().translate(_FROM_HEX)
-        return message
+    def to_line(observation: bytes) -> Json:
+        return {
+            "top": observation[:COLUMNS].translate(_LETTERS).decode(),
+            "height": observation[view.HEIGHT : view.TOOK].translate(_HEX).decode(),
+            "spoons": observation[view.SPOONS : view.ELIGIBLE].translate(_HEX).decode(),
+            "room": observation[view.ROOM],
+            "eligible": view.eligible(observation),
+            "took": list(observation[view.TOOK : view.TOOK + observation[view.FLAVORS]]),
+            "turns": [turn._asdict() for turn in view.new_turns(observation)],
+        }
 
     def _catch_up(self, turns: list[Turn]) -> None:
         """New arrays, so that a view which a player has kept stays as it was."""

@@ -2,13 +2,13 @@
 
 import mmap
 from collections.abc import Sequence
-from itertools import compress
 from typing import Self
 
 import msgspec
 import numpy as np
 
-from helpings.core.engine import FORFEIT, NO_ACTION, OUTSIDER, RECORDED, Engine, Record
+from helpings.core import relay
+from helpings.core.engine import FORFEIT, NO_ACTION, OUTSIDER, RECORDED, RELAYED, Engine, Record
 from helpings.core.errors import brief
 from helpings.core.faults import Foul
 from helpings.core.jit import Struct, inlined, kernel
@@ -27,9 +27,7 @@ from helpings.icecream.constants import (
     TURNS,
     WIDTH,
 )
-
-# What a mover is shown is copied out as bytes: top, height, what it took, and the legal actions.
-_TOOK, _LEGAL = 2 * COLUMNS, 2 * COLUMNS + MAX_FLAVORS
+from helpings.icecream.view import ELIGIBLE, FLAVORS, HEIGHT, ROOM, SIZE, SPOONS, TOOK, eligible
 
 
 class _Turn(msgspec.Struct):
@@ -42,12 +40,13 @@ class IceCreamEngine(Engine):
 
     def __init__(self, spec: Sequence[float], count: int = 1) -> None:
         super().__init__(spec, count)
+        self.relay: relay.Relay = relay.Relay(self.size)
         self.flavors = int(spec[1])
         self.tables, self._dealt = np.zeros(count, rules.TABLE), np.zeros(1, rules.TABLE)
         # Most of a mind is the champion's. With `np.zeros`'s huge pages, it would all take memory.
         pages = mmap.mmap(-1, count * self.size * players.MIND.itemsize, access=mmap.ACCESS_COPY)
         self.minds = np.frombuffer(pages, players.MIND).reshape(count, self.size)
-        self._shown = np.zeros(_LEGAL + PASS + self.size, np.int8)
+        self._shown = np.zeros(ELIGIBLE + self.size + TURNS * (1 + MAX_FLAVORS), np.int8)
         self._split = np.zeros(1, ceiling.SPLIT)
 
     def _begin(self, rows: Ints) -> None:
@@ -55,28 +54,15 @@ class IceCreamEngine(Engine):
         _begin(rows, dealer, self.tables, self.minds, self.movers)
 
     def _advance(self, rows: Ints, advising: bool) -> int:
-        return _advance(rows, self._arrays, self.tables, self.minds, advising)
+        state = self.tables, self.minds
+        return _advance(rows, self._arrays, *state, self.relay.arrays, self._shown, advising)
 
     def points(self, row: int, seat: int) -> list[int]:
         return list(self.tables["points"][row, seat, : self.flavors].tolist())
 
-    def observe(self, row: int, told: int) -> tuple[Json, int]:
-        room, turn = _look(self.tables, row, self._shown)
-        shown, turns = self._shown.tobytes(), []
-        if told < turn:
-            sight = self.tables["sight"]
-            order, took = sight["order"][row, told:turn], sight["took"][row, told:turn]
-            pairs = zip(order.tolist(), took[:, : self.flavors].tolist(), strict=True)
-            turns = [{"seat": seat, "took": cells} for seat, cells in pairs]
-        return {
-            "top": shown[:COLUMNS],
-            "height": shown[COLUMNS:_TOOK],
-            "spoons": shown[_LEGAL : _LEGAL + PASS],
-            "room": room,
-            "eligible": list(compress(range(self.size), shown[_LEGAL + PASS :])),
-            "took": list(shown[_TOOK : _TOOK + self.flavors]),
-            "turns": turns,
-        }, turn
+    def observe(self, row: int, told: int) -> tuple[bytes, int]:
+        length, turn = _look(self.tables, row, told, self._shown)
+        return self._shown[:length].tobytes(), turn
 
     def check(self, row: int, move: Move) -> int:
         action = _action(move)
@@ -86,16 +72,17 @@ class IceCreamEngine(Engine):
             raise Foul("illegal", f"{message} Scoop where ice cream is left.", "over nothing")
         if verdict == rules.TOO_MANY:
             seen = self.observe(row, TURNS)[0]
-            cure = "Take a smaller one, or pass" if any(seen["spoons"]) else "None fits, so pass"
+            some_fit = any(seen[SPOONS:ELIGIBLE])
+            cure = "Take a smaller one, or pass" if some_fit else "None fits, so pass"
             message = (
                 f"The spoonful at {tuple(move['scoop'])} is too large: of the turn's {HELPING} "
-                f"cells, there is room for {seen['room']}. {cure} the container on."
+                f"cells, there is room for {seen[ROOM]}. {cure} the container on."
             )
             raise Foul("illegal", message, f"past the {HELPING} cells")
         if verdict == rules.NOT_ELIGIBLE:
             message = (
                 f"Seat {brief(move['pass'])} may not have the container. Pass to one of those "
-                f"with the fewest helpings: {brief(self.observe(row, TURNS)[0]['eligible'])}."
+                f"with the fewest helpings: {brief(eligible(self.observe(row, TURNS)[0]))}."
             )
             raise Foul("illegal", message, "pass to a seat that is not eligible")
         return action
@@ -181,7 +168,15 @@ def _begin(rows: Struct, dealer: Struct, tables: Struct, minds: Struct, movers: 
 
 
 @kernel
-def _advance(rows: Struct, games: Struct, tables: Struct, minds: Struct, advising: bool) -> int:
+def _advance(
+    rows: Struct,
+    games: Struct,
+    tables: Struct,
+    minds: Struct,
+    lines: Struct,
+    shown: Struct,
+    advising: bool,
+) -> int:
     lineups, scripts, actions, movers, moves = games
     refused = 0
     for row in rows:
@@ -190,6 +185,9 @@ def _advance(rows: Struct, games: Struct, tables: Struct, minds: Struct, advisin
             builtin = int(np.int64(lineups[row, sight.seat]))
             if action == NO_ACTION and builtin == RECORDED:
                 action = scripts[row, table.played]
+            elif action == NO_ACTION and builtin == RELAYED:
+                length, told = _look(tables, row, lines[0][sight.seat].told, shown)
+                action = relay.ask(lines, sight.seat, table.played, shown[:length], told)
             elif action == NO_ACTION and builtin != OUTSIDER:
                 action = players.act(builtin, table, minds[row, sight.seat])
             if advising:
@@ -227,16 +225,23 @@ def legal(sight: Struct, spare: Struct, out: Struct) -> None:
 
 
 @kernel
-def _look(tables: Struct, row: int, shown: Struct) -> tuple[int, int]:
+def _look(tables: Struct, row: int, told: int, shown: Struct) -> tuple[int, int]:
     sight = tables[row].sight
-    legal(sight, shown, shown[_LEGAL:])
+    legal(sight, shown, shown[SPOONS:])
     for x in range(LENGTH):
         for y in range(WIDTH):
             shown[x * WIDTH + y] = sight.top[x, y]
-            shown[COLUMNS + x * WIDTH + y] = sight.height[x, y]
+            shown[HEIGHT + x * WIDTH + y] = sight.height[x, y]
     for flavor in range(MAX_FLAVORS):
-        shown[_TOOK + flavor] = sight.took[sight.turn, flavor]
-    return sight.room, sight.turn
+        shown[TOOK + flavor] = sight.took[sight.turn, flavor]
+    shown[ROOM], shown[FLAVORS], shown[SIZE] = sight.room, sight.flavors, sight.size
+    at = ELIGIBLE + sight.size
+    for turn in range(told, sight.turn):
+        shown[at] = sight.order[turn]
+        for flavor in range(sight.flavors):
+            shown[at + 1 + flavor] = sight.took[turn, flavor]
+        at += 1 + sight.flavors
+    return at, sight.turn
 
 
 @kernel

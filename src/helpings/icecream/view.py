@@ -1,23 +1,31 @@
 """What a Python player sees and answers."""
 
 import functools
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from helpings.core.seat import Ints, Json, lazy, private
+from helpings.core.seat import Ints, lazy, private
 from helpings.icecream import spoon
 from helpings.icecream.constants import (
     CELLS,
     COLUMNS,
     CORNERS,
     LENGTH,
+    MAX_FLAVORS,
     PASS,
     SPOON_XS,
     SPOON_YS,
     WIDTH,
 )
+
+# Where the parts of an observation start, with a byte for each number. First is `top`, and a 0.
+HEIGHT = COLUMNS + 1
+TOOK = HEIGHT + COLUMNS  # the cells of each flavor so far this turn
+ROOM, FLAVORS, SIZE, SPOONS = range(TOOK + MAX_FLAVORS, TOOK + MAX_FLAVORS + 4)
+ELIGIBLE = SPOONS + PASS  # then, for each turn newly finished, its seat and what it took
 
 
 class Scoop(NamedTuple):
@@ -56,18 +64,15 @@ def _spoonful(position: int, mask: int) -> Spoonful:
 
 _PLACES = SPOON_XS, SPOON_YS
 _COUNTS = bytes(spoon.cells(mask) for mask in range(256))
-# [corner, 16 * position + mask]: the column that is taken from, or else one past the last.
-_FIRST_MASK = 16 * np.arange(PASS)
-_COLUMN = np.arange(COLUMNS).reshape(LENGTH, WIDTH)
-_TAKEN = np.array(
+# A spoon's first column, and [corner, mask] the step from it to a column that is taken from. If
+# none is, the step leads past the last. One table of the sums would crowd the processor's cache.
+_FIRSTS = np.tile(np.arange(COLUMNS).reshape(LENGTH, WIDTH)[:-1, :-1], (len(CORNERS), 1, 1))
+_STEPS = np.array(
     [
-        np.where(
-            np.arange(16) >> bit & 1, _COLUMN[x:, y:][:SPOON_XS, :SPOON_YS, None], COLUMNS
-        ).ravel()
+        np.where(np.arange(16) >> bit & 1, x * WIDTH + y, COLUMNS)
         for bit, (x, y) in enumerate(CORNERS)
     ]
 )
-
 
 _highest = functools.cache(spoon.highest)
 
@@ -84,10 +89,20 @@ def _around(x: int, y: int, mask: int) -> tuple[list[int], list[tuple[int, ...]]
     taken = _spoonful(x * SPOON_YS + y, mask).cells
     near = {(i - dx, j - dy) for i, j in taken for dx, dy in CORNERS}
     return [i * WIDTH + j for i, j in taken], [
-        (i * SPOON_YS + j, *((i + dx) * WIDTH + j + dy for dx, dy in CORNERS))
+        (SPOONS + i * SPOON_YS + j, *(HEIGHT + (i + dx) * WIDTH + j + dy for dx, dy in CORNERS))
         for i, j in near
         if 0 <= i < SPOON_XS and 0 <= j < SPOON_YS
     ]
+
+
+def eligible(observation: bytes | bytearray) -> list[int]:
+    return list(compress(range(observation[SIZE]), observation[ELIGIBLE:]))
+
+
+def new_turns(observation: bytes) -> list[Turn]:
+    step = 1 + observation[FLAVORS]
+    starts = range(ELIGIBLE + observation[SIZE], len(observation), step)
+    return [Turn(observation[i], tuple(observation[i + 1 : i + step])) for i in starts]
 
 
 class Earlier(NamedTuple):
@@ -102,26 +117,30 @@ class Earlier(NamedTuple):
 class View:
     """Arrays are built when they are first asked for, since that is most of a move's cost."""
 
-    def __init__(self, observation: Json, earlier: Earlier, writable: bool) -> None:
-        self.room: int = observation["room"]  # cells that you may still take this turn
+    def __init__(self, observation: bytes | bytearray, earlier: Earlier, writable: bool) -> None:
+        self.room: int = observation[ROOM]  # cells that you may still take this turn
         self.history = earlier.history  # the earlier turns
         self._now, self._earlier, self._writable = observation, earlier, writable
 
     @lazy
     def top(self) -> Ints:
         """[x, y]: the flavor that shows, or -1 for an empty column."""
-        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now["top"]), self._writable)
+        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now), self._writable)
 
     @lazy
     def height(self) -> Ints:
         """[x, y]: the cells in each column."""
-        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now["height"]), self._writable)
+        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now, HEIGHT), self._writable)
+
+    @property
+    def _took(self) -> NDArray[np.int8]:
+        return np.frombuffer(self._now, np.int8, self._now[FLAVORS], TOOK)
 
     @lazy
     def bowls(self) -> Ints:
         """[seat, flavor]: all taken so far, this turn included."""
         bowls = self._earlier.bowls.copy()
-        bowls[self._earlier.seat] += self._now["took"]
+        bowls[self._earlier.seat] += self._took
         return private(bowls, self._writable)
 
     @lazy
@@ -138,59 +157,60 @@ class View:
     @lazy
     def cells(self) -> Ints:
         """[x, y]: how many cells the spoon there would take, or 0 where it is not legal now."""
-        counts = self._now["spoons"].translate(_COUNTS)
+        counts = self._now[SPOONS:ELIGIBLE].translate(_COUNTS)
         return private(np.ndarray(_PLACES, np.int8, counts), self._writable)
 
     def worth(self, values: ArrayLike) -> NDArray[Any]:
         """[x, y]: the sum of `values[flavor]` over the cells that the spoon there would take."""
         values = np.asarray(values)
-        if values.shape != (flavors := len(self._now["took"]),):
+        if values.shape != (flavors := self._now[FLAVORS],):
             raise ValueError(f"worth takes one value for each of the {flavors} flavors.")
-        tops = values.take(np.frombuffer(self._now["top"] + b"\0", np.int8))
+        tops = values.take(np.frombuffer(self._now, np.int8, HEIGHT))
         tops[COLUMNS] = 0
-        masks = _FIRST_MASK + np.frombuffer(self._now["spoons"], np.uint8)
-        sums: NDArray[Any] = np.add.reduce(tops.take(_TAKEN.take(masks, 1, None, "clip")))
-        return sums.reshape(_PLACES)
+        taken = _STEPS.take(np.ndarray(_PLACES, np.uint8, self._now, SPOONS), 1)
+        taken += _FIRSTS
+        sums: NDArray[Any] = np.add.reduce(tops.take(taken, None, None, "clip"))
+        return sums
 
     def after(self, scoop: tuple[int, int], rng: np.random.Generator) -> "View":
         """The view after a legal spoonful. What it uncovers is drawn from the covered cells."""
-        now, x, y = self._now, int(scoop[0]), int(scoop[1])
-        mask = 0 <= x < SPOON_XS and 0 <= y < SPOON_YS and now["spoons"][x * SPOON_YS + y]
+        now, x, y = bytearray(self._now), int(scoop[0]), int(scoop[1])
+        mask = 0 <= x < SPOON_XS and 0 <= y < SPOON_YS and now[SPOONS + x * SPOON_YS + y]
         if not mask:
             raise ValueError(f"after takes a legal spoonful, and that at {(x, y)} is not.")
-        top, height, took = bytearray(now["top"]), bytearray(now["height"]), list(now["took"])
         (columns, places), covered = _around(x, y, mask), self._covered.copy()
         hidden = sum(covered)
         for column in columns:
-            took[top[column]] += 1
-            height[column] -= 1
+            now[TOOK + now[column]] += 1
+            now[HEIGHT + column] -= 1
             flavor = -1
-            if height[column]:
+            if now[HEIGHT + column]:
                 pick, hidden = int(rng.random() * hidden), hidden - 1
                 while pick >= 0:
                     flavor += 1
                     pick -= covered[flavor]
                 covered[flavor] -= 1
-            top[column] = flavor & 255
-        room, spoons = now["room"] - len(columns), bytearray(now["spoons"])
+            now[column] = flavor & 255
+        now[ROOM] -= len(columns)
         for place, a, b, c, d in places:
-            spoons[place] = _highest(height[a], height[b], height[c], height[d])
-        legal = spoons.translate(_legal(room))
-        changed = {"top": top, "height": height, "spoons": legal, "room": room, "took": took}
-        view = View(now | changed, self._earlier, self._writable)
+            now[place] = _highest(now[a], now[b], now[c], now[d])
+        if now[ROOM] < len(CORNERS):
+            now[SPOONS:ELIGIBLE] = now[SPOONS:ELIGIBLE].translate(_legal(now[ROOM]))
+        view = View(now, self._earlier, self._writable)
         view.__dict__["_covered"] = covered
         return view
 
     @lazy
     def _covered(self) -> list[int]:
         """Of each flavor. Not from `left`, as a player may change the arrays that it is given."""
-        taken = self._earlier.bowls.sum(axis=0) + self._now["took"]
-        each, top = CELLS // len(taken), self._now["top"]
+        taken = self._earlier.bowls.sum(axis=0) + self._took
+        each, top = CELLS // len(taken), self._now[:COLUMNS]
         return [each - gone - top.count(flavor) for flavor, gone in enumerate(taken.tolist())]
 
     def scoops(self) -> list[Spoonful]:
         """The spoonfuls that are legal now. Any of them can be returned as the move."""
-        return [_spoonful(i, mask) for i, mask in enumerate(self._now["spoons"]) if mask]
+        masks = self._now[SPOONS:ELIGIBLE]
+        return [_spoonful(i, mask) for i, mask in enumerate(masks) if mask]
 
     def flavors(self, spoonful: Spoonful) -> list[int]:
         """The flavor of each cell that a spoonful takes."""
@@ -198,4 +218,4 @@ class View:
 
     def eligible(self) -> list[int]:
         """The seats that you may pass to."""
-        return list(self._now["eligible"])
+        return eligible(self._now)

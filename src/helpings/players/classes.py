@@ -53,12 +53,12 @@ class ClassPlayer(Entrant):
 class LocalMover(Mover):
     """`make` takes a function that writes to the seat's log, and builds what makes its moves."""
 
-    def __init__(self, make: Callable[[Callable[[str], Any]], Callable[[Json], Move]]) -> None:
+    def __init__(self, make: Callable[[Callable[[str], Any]], Callable[[bytes], Move]]) -> None:
         self._make = make
-        self._answer: Callable[[Json], Move] | None = None
+        self._answer: Callable[[bytes], Move] | None = None
         self._told = 0
 
-    def move(self, engine: Engine, row: int) -> Move:
+    def move(self, engine: Engine, row: int) -> int:
         seen, self._told = engine.observe(row, self._told)
         try:
             self._answer = self._answer or self._make(self._write)
@@ -67,7 +67,7 @@ class LocalMover(Mover):
             raise
         began = time.thread_time()
         try:
-            return self._answer(seen)
+            return engine.action_of(row, self._answer(seen))
         finally:
             self.seconds = time.thread_time() - began
 

@@ -10,7 +10,7 @@ from helpings.core.engine import OUTSIDER, Engine
 from helpings.core.errors import UsageError
 from helpings.core.game import Game
 from helpings.core.referee import Mover
-from helpings.core.seat import Json, Move
+from helpings.core.seat import Json
 from helpings.players import sources
 from helpings.players.host import Host
 
@@ -77,8 +77,8 @@ class _BuiltinMover(Mover):
 
     builtin: int
 
-    def move(self, engine: Engine, row: int) -> Move:
-        return engine.spell(engine.advice(row, self.builtin))
+    def move(self, engine: Engine, row: int) -> int:
+        return engine.advice(row, self.builtin)
 
 
 _read = functools.cache(sources.whole_folder)

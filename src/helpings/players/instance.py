@@ -40,7 +40,7 @@ def build(
     log: Callable[[str], Any],
     folder: str,
     writable: bool,
-) -> Callable[[Json], Move]:
+) -> Callable[[bytes], Move]:
     """Construct a player from a `start` message. Returns what turns an observation into a move."""
     points = private(start["points"], writable)
     try:
@@ -58,7 +58,7 @@ class _Built:
     adapter: Adapter
     folder: str
 
-    def move(self, observation: Json) -> Move:
+    def move(self, observation: bytes) -> Move:
         try:
             return self.adapter.move(observation)
         except BaseException as error:

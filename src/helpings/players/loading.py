@@ -47,6 +47,9 @@ class OwnModules:
             self._specs[-1].submodule_search_locations = [self._at(inner)]
         if self._file.stem != "__init__":
             self._specs.append(self._spec(f"{name}.{self._file.stem.replace('.', '_')}", entry[-1]))
+        # All is worked out here, as `load` runs for every game.
+        self._name, self._stem = self._file.name, self._file.stem
+        self._is_like_its_folder = self._stem in self._file.parent.parts
         self.home = self._at(self._file.parent)
         # At home a package is not itself on the path, so it must not hide the folder above it.
         folders = sorted(self._file.parents, key=lambda inner: str(inner / "__init__.py") in entry)
@@ -115,7 +118,7 @@ class OwnModules:
         except BaseException as error:
             blame(error, self._folder)
         values = {name: parameters.value_of(text) for name, text in typed.items()}
-        return parameters.applied(_player_in(module, self._file.name, methods), values, methods)
+        return parameters.applied(_player_in(module, self._name, methods), values, methods)
 
     def _run(self, spec: ModuleSpec) -> ModuleType:
         if not spec.origin:  # a folder with no __init__.py, which is quicker to make by hand
@@ -125,9 +128,9 @@ class OwnModules:
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         self._names.add(spec.name)
         if spec.origin and spec.loader:
-            is_taken = self._file.stem in sys.modules or self._file.stem in self._file.parent.parts
+            is_taken = self._stem in sys.modules or self._is_like_its_folder
             if not (spec.submodule_search_locations or is_taken):
-                module.__name__ = name = self._file.stem.replace(".", "_")  # as its pickles have it
+                module.__name__ = name = self._stem.replace(".", "_")  # as its pickles have it
                 sys.modules[name] = module
                 self._names.add(name)
             spec.loader.exec_module(module)

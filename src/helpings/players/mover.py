@@ -3,13 +3,17 @@
 import sys
 from collections.abc import Collection, Hashable
 
-from helpings.core.engine import Engine
+import numpy as np
+from numpy.typing import NDArray
+
+from helpings.core.engine import OUTSIDER, RELAYED, Engine
 from helpings.core.faults import Foul
 from helpings.core.game import Game
 from helpings.core.referee import Mover
+from helpings.core.relay import Relay
 from helpings.core.seat import Json, Move
 from helpings.players.hints import hinted
-from helpings.sandbox.connection import Broken
+from helpings.sandbox.connection import Broken, Request
 from helpings.sandbox.limits import STRIKES, Limits
 from helpings.sandbox.pool import Process
 from helpings.sandbox.replays import FAULT, Transcript
@@ -33,30 +37,68 @@ class HostedMover(Mover):
         self._process: Process | None = None
         self._transcript: Transcript | None = None
         self._told = self._strikes = 0
+        self._place: tuple[Relay, NDArray[np.int8], int] | None = None  # with lineup and seat
+        self._is_lent = False
         self.spent = 0.0
 
     @property
     def scratch(self) -> str | None:
         return self._process.scratch.path if self._process else None
 
-    def begin(self) -> None:
-        """Take a process. A player that cannot start would only fail again, so it is out."""
-        sandbox, self._told = self._sandbox, 0
+    def join(self, engine: Engine, row: int, seat: int) -> None:
+        """Only a used process is relayed, as a new one's folder is looked at after each move."""
+        if engine.relay and self._sandbox.takes_bytes and self._restart():
+            self._place = engine.relay, engine.lineups[row], seat
+            self._lend()
+
+    def _lend(self) -> None:
+        if self._place and self._process and self._process.deals:
+            relay, lineup, seat = self._place
+            if line := self._process.lend(self._limits.seconds, self._told, bool(self._transcript)):
+                relay.connect(seat, line)
+                self._is_lent, lineup[seat] = True, RELAYED
+
+    def _take_back(self) -> None:
+        if self._place and self._process and self._is_lent:
+            relay, lineup, seat = self._place
+            line, sent, heard = relay.disconnect(seat)
+            self.spent += self._process.take_back(line, sent, heard)
+            self._is_lent, self._told, lineup[seat] = False, line.told, OUTSIDER
+
+    def _restart(self) -> bool:
+        sandbox = self._sandbox
         if (used := sandbox.waiting(self._deal)) and sandbox.restart(used, self._start):
             self._process = used
             self._transcript = [(self._start, None)] if sandbox.replays.wants_next() else None
-            return
-        self._process, self.out = sandbox.start(), True
-        self._ask(self._start, self._limits.to_start)
-        self.out, self.spent = False, 0.0
+        return self._process is not None
 
-    def move(self, engine: Engine, row: int) -> Move:
+    def begin(self) -> None:
+        """Take a process. A player that cannot start would only fail again, so it is out."""
+        self._told = 0
+        if not self._restart():
+            self._process, self.out = self._sandbox.start(), True
+            self._ask(self._start, self._limits.to_start)
+            self.out, self.spent = False, 0.0
+
+    def move(self, engine: Engine, row: int) -> int:
         if self._process is None:
             self.begin()
+        self._take_back()
         seen, self._told = engine.observe(row, self._told)
-        return self._ask({"id": 0, "type": "act", **self._to_line(seen)}, self._limits.seconds)
+        try:
+            if self._sandbox.takes_bytes:
+                return engine.action_of(row, self._ask(seen, self._limits.seconds))
+            request = {"id": 0, "type": "act", **self._to_line(seen)}
+            return engine.check(row, self._ask(request, self._limits.seconds))
+        finally:
+            self._lend()
 
-    def _ask(self, request: Json, limit: float) -> Move:
+    def relayed(self, observation: bytes, action: int, printed: bytes) -> str:
+        if self._transcript:
+            self._transcript.append((observation, action))
+        return self._sandbox.tidy(printed.decode(errors="replace"))
+
+    def _ask(self, request: Request, limit: float) -> Move:
         process, move = self._process, FAULT
         assert process
         try:
@@ -78,6 +120,7 @@ class HostedMover(Mover):
                 self._transcript.append((request, move))
 
     def leave(self) -> None:
+        self._take_back()
         if self._process:
             self._sandbox.release(self._process, self._deal, self.spent)
             self._process = None

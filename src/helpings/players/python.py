@@ -110,7 +110,8 @@ class PythonPlayer(HostedPlayer):
             preload = []  # or a library would import the standard module first, unlike at home
         adapter = game.adapter.__module__
         brief = Brief(
-            f"{adapter}:{game.adapter.__qualname__}",
+            adapter,
+            game.adapter.__qualname__,
             self.package,
             list(self.entry),
             dict(self.parameters),
@@ -163,7 +164,7 @@ class PythonPlayer(HostedPlayer):
 
     def _build_here(
         self, host: Host, start: Json, log: Callable[[str], Any]
-    ) -> Callable[[Json], Move]:
+    ) -> Callable[[bytes], Move]:
         def echo(text: str) -> None:
             log(text)
             sys.stderr.write(text)
@@ -172,7 +173,7 @@ class PythonPlayer(HostedPlayer):
         with at_home():
             answer = build(host.game.adapter, player, start, echo, folder, True)
 
-        def move(observation: Json) -> Move:
+        def move(observation: bytes) -> Move:
             with at_home():
                 return answer(observation)
 

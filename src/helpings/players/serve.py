@@ -4,16 +4,18 @@ import contextlib
 import faulthandler
 import importlib
 import os
-import pkgutil
 import signal
 import sys
 import threading
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
 from helpings.core.faults import PROMPT, Foul
-from helpings.core.seat import Json
+from helpings.core.line import LENGTH_BYTES
+from helpings.core.seat import Json, Move
 from helpings.players.fresh import Fresh, libraries
 from helpings.players.instance import build
 from helpings.players.loading import OwnModules, numba_seeder
@@ -23,6 +25,7 @@ from helpings.sandbox import scratch
 class Brief(msgspec.Struct):
     """What a process is told of its player, as its one argument."""
 
+    adapter_module: str
     adapter: str
     package: str
     entry: list[str]
@@ -32,6 +35,7 @@ class Brief(msgspec.Struct):
 
 
 _read_brief = msgspec.json.Decoder(Brief).decode
+_decode, _encode = msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
 
 
 def before_fork() -> None:
@@ -43,70 +47,86 @@ def before_fork() -> None:
     libraries.note_new()
 
 
-def main(argument: str) -> None:
-    # The protocol moves to private descriptors, so that `print` and `input` cannot touch it.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    log = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace", buffering=1)
-    if hasattr(faulthandler, "register"):
-        faulthandler.register(signal.SIGUSR1, 2, all_threads=False)  # asked after a time-out
+class _Server:
+    def __init__(self, brief: Brief) -> None:
+        # The protocol moves to private descriptors, so that `print` and `input` cannot touch it.
+        self._requests, self._answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._log = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace", buffering=1)
+        if hasattr(faulthandler, "register"):
+            faulthandler.register(signal.SIGUSR1, 2, all_threads=False)  # asked after a time-out
+        self._adapter = attrgetter(brief.adapter)(importlib.import_module(brief.adapter_module))
+        if brief.shares_files:
+            scratch.copy_on_write()
+        for module in brief.compiled:  # now, so that Numba is seeded for the player
+            with contextlib.suppress(ImportError):
+                importlib.import_module(module)
+                numba_seeder()
+        self._folder, self._parameters = os.getcwd(), brief.parameters
+        self._modules = OwnModules(self._folder, brief.package, brief.entry).__enter__()
+        os.chdir(self._modules.home)
+        self._fresh, self._id = Fresh(self._folder), -1
+        self._move: Callable[[bytes], Move] | None = None
+        self._debugger: Any = None
 
-    def write(text: str) -> None:
-        os.write(2, text.encode(errors="replace"))
+    def serve(self) -> None:
+        read = self._requests.read
+        while head := read(LENGTH_BYTES):
+            try:
+                if head[0] or not self._move:
+                    answer = self._obey(_decode(head + self._requests.readline()))
+                elif type(answer := self._move(read(int.from_bytes(head)))) is not int:
+                    answer = {"move": answer}
+            except BaseException as error:
+                if not (self._debugger or isinstance(error, Foul)):
+                    raise
+                answer = {"error": vars(self._debugger.caught(error) if self._debugger else error)}
+            self._send(answer)
 
-    def read_line() -> str:
+    def _send(self, answer: Json | int) -> None:
+        if not self._log.closed:
+            self._log.flush()
+        if isinstance(answer, int):
+            os.write(self._answers, b"%d\n" % answer)
+        else:
+            os.write(self._answers, _encode({"id": self._id, **answer}) + b"\n")
+
+    def _obey(self, request: Json) -> Json:
+        has_played, self._id = self._id >= 0, request["id"]
+        if request["type"] == "post_mortem":
+            self._debugger.post_mortem()
+            return {}
+        self._move = None
+        self._modules.forget()
+        if has_played and (self._log.closed or not self._fresh.restore()):
+            os._exit(0)  # and a new process plays the game
+        sys.stdout = sys.stderr = self._log
+        if "debugger" in request:
+            from helpings.players.debugger import Debugger
+
+            self._debugger = Debugger(self._read_line, self._log)
+        self._modules.caching = "caching" in request
+        player = self._modules.load(self._adapter.methods, request["seed"], self._parameters)
+        if request["type"] != "start":
+            return {}
+        self._move = build(self._adapter, player, request, _write_log, self._folder, True)
+        return {"reusable": True}
+
+    def _read_line(self) -> str:
         """For the debugger. The answer that is under way then goes to the reply."""
-        log.flush()
-        os.write(answers, encode({**answer, "error": {"message": "", "place": PROMPT}}) + b"\n")
-        reply = decode(requests.readline())
-        answer["id"] = reply["id"]
+        self._send({"error": {"message": "", "place": PROMPT}})
+        reply = _decode(self._requests.readline())
+        self._id = reply["id"]
         return str(reply["line"])
 
-    debugger: Any = None
-    brief = _read_brief(argument)
-    adapter = pkgutil.resolve_name(brief.adapter)
-    move, decode, encode = None, msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
-    if brief.shares_files:
-        scratch.copy_on_write()
-    for module in brief.compiled:  # now, so that Numba is seeded for the player
-        with contextlib.suppress(ImportError):
-            importlib.import_module(module)
-            numba_seeder()
-    folder, has_played = os.getcwd(), False
-    modules = OwnModules(folder, brief.package, brief.entry).__enter__()
-    os.chdir(modules.home)
-    fresh = Fresh(folder)
-    for line in requests:
-        request = decode(line)
-        answer: Json = {"id": request["id"]}
-        try:
-            if move and request["type"] == "act":
-                answer["move"] = move(adapter.from_line(request))
-            elif debugger and request["type"] == "post_mortem":
-                debugger.post_mortem()
-            else:
-                move = player = None
-                modules.forget()
-                if has_played and (log.closed or not fresh.restore()):
-                    os._exit(0)  # and a new process plays the game
-                sys.stdout = sys.stderr = log
-                if "debugger" in request:
-                    from helpings.players.debugger import Debugger
 
-                    debugger = Debugger(read_line, log)
-                has_played, modules.caching = True, "caching" in request
-                player = modules.load(adapter.methods, request["seed"], brief.parameters)
-                if request["type"] == "start":
-                    move = build(adapter, player, request, write, folder, True)
-                    answer["reusable"] = True
-        except BaseException as error:
-            if not (debugger or isinstance(error, Foul)):
-                raise
-            answer["error"] = vars(debugger.caught(error) if debugger else error)
-        if not log.closed:
-            log.flush()
-        os.write(answers, encode(answer) + b"\n")
+def _write_log(text: str) -> None:
+    os.write(2, text.encode(errors="replace"))
+
+
+def main(argument: str) -> None:
+    _Server(_read_brief(argument)).serve()
 
 
 if __name__ == "__main__":

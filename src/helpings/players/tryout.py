@@ -130,7 +130,7 @@ def _practise(host: Host, engine: Engine, mover: HostedMover) -> None:
         action = engine.advice(0, baseline)
         if seat == 0:
             with contextlib.suppress(Foul):
-                action = engine.check(0, mover.move(engine, 0))
+                action = engine.allowed(0, mover.move(engine, 0))
             if not mover.scratch:
                 raise Foul("died", "")
         engine.play(0, action)

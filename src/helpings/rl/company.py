@@ -10,9 +10,10 @@ from typing import Any, Self
 
 from helpings.core.engine import FORFEIT, OUTSIDER
 from helpings.core.errors import UsageError
+from helpings.core.faults import Foul
 from helpings.core.game import Game
 from helpings.core.learning import LearningEngine
-from helpings.core.referee import Mover, ask
+from helpings.core.referee import Mover, penalise
 from helpings.core.seat import Ints
 from helpings.players import roster
 from helpings.players.classes import LocalMover
@@ -93,8 +94,13 @@ class Company:
             movers, seat = self._movers.setdefault(row, {}), engine.movers.item(row)
             if seat not in movers:
                 movers[seat] = self._host.sit(entrant, engine, seat, row)
-            engine.actions[row] = FORFEIT if movers[seat].out else ask(movers[seat], engine, row)
-            movers[seat].log = ""
+            mover, engine.actions[row] = movers[seat], FORFEIT
+            try:
+                if not mover.out:
+                    engine.actions[row] = engine.allowed(row, mover.move(engine, row))
+            except Foul as foul:
+                penalise(mover, engine, row, foul)
+            mover.log = ""
             if (faults := engine.faults.pop(row, None)) and entrant.name not in self._reported:
                 self._reported.add(entrant.name)
                 notice = "%s, in the company, made a fault. Later ones are not reported. %s"

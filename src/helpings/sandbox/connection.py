@@ -4,23 +4,23 @@ import select
 import selectors
 import time
 from io import RawIOBase
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
 
 from helpings.core.errors import brief
 from helpings.core.faults import LOG_LIMIT, Foul
+from helpings.core.line import LENGTH_BYTES, MAX_LINE_BYTES, QUICK, Line
 from helpings.core.seat import Json
 from helpings.sandbox.launch import Child
-from helpings.sandbox.limits import BACKSTOP, MAX_LINE_BYTES, MAX_PROCESSES
+from helpings.sandbox.limits import BACKSTOP, MAX_PROCESSES
 from helpings.sandbox.meter import Meter
 from helpings.sandbox.program import Program
 
 _GLANCE = 0.05  # seconds between looks at a player that is still thinking
-# Milliseconds in which most answers come; until then the log is left alone. A wait that would end
-# before the kernel's next tick sets a hardware timer, which in a virtual machine costs 5 µs.
-_QUICK = 11
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+
+Request: TypeAlias = Json | bytes  # bytes are an observation, for a Python player
 
 
 class Broken(Foul):
@@ -59,26 +59,32 @@ class Connection:
         self.start_seconds = 0.0  # from its launch to its first answer
         self.meter = Meter(child.pid, program.may_fork)
         self._memory, self._launched, self._charged = program.memory, time.monotonic(), 0.0
-        self._id = -1
+        self._id, self._sent, self._takes_bytes = -1, 0, bool(program.module)
         self._unsent = self._unread = self.log = b""
+        self._files = [stream.fileno() for stream in child[1:]]
         self._selector = _Selector()
         self._selector.register(child.answers, selectors.EVENT_READ)
         self._selector.register(child.log, selectors.EVENT_READ)
         self._answered, self._logged = _poller(child.answers), _poller(child.log)
 
-    def ask(self, request: Json, limit: float) -> Any:
+    def ask(self, request: Request, limit: float) -> Any:
         """Number a request, send it and return the answer's move, or raise `Foul`."""
-        request["id"] = self._id = self._id + 1
-        self._send(_encode(request) + b"\n")
-        quick = self._answered and self._answered.poll(_QUICK)
+        if isinstance(request, bytes):
+            kind, line = "act", len(request).to_bytes(LENGTH_BYTES) + request
+        else:
+            self._id += 1
+            kind, line = request["type"], _encode(request | {"id": self._id}) + b"\n"
+        self._send(line[self._sent :])
+        self._sent = 0
+        quick = self._unread or (self._answered and self._answered.poll(QUICK))
         answer = (quick and self._read_answers()) or self._wait(limit)
         if not self._logged or self._logged.poll(0):
             self._read_log()
         self._check_time(limit)
         self._charged += self.seconds
         self.check_answer()
-        if request["type"] != "act":
-            self.reusable = request["type"] == "start" and answer.reusable is True
+        if kind not in ("act", "line"):
+            self.reusable = kind == "start" and answer.reusable is True
             answer.move = None
             if self._id == 0:
                 self.start_seconds = time.monotonic() - self._launched
@@ -87,6 +93,18 @@ class Connection:
             kind = "malformed" if error.kind == "malformed" else "crash"
             raise Foul(kind, error.message[:600], error.place[:200], error.trace[-4000:])
         return answer.move
+
+    def lend(self, limit: float, told: int, keeps: bool) -> Line | None:
+        """For a relay to ask through, unless something is still under way."""
+        if self.meter.clock is None or self._unsent or self._unread or self.log:
+            return None
+        return Line._make((*self._files, self.meter.clock, self._charged, limit, told, keeps))
+
+    def take_back(self, line: Line, sent: int, heard: bytes) -> float:
+        """The next request is `sent` so far already. Returns the CPU time of the relayed moves."""
+        seconds, self._charged = line.charged - self._charged, line.charged
+        self._sent, self._unread = sent, heard
+        return seconds
 
     def check_answer(self) -> None:
         """Raise `Broken` if the process has done what it may not."""
@@ -154,6 +172,8 @@ class Connection:
 
     def _answer_in(self, line: bytes) -> _Answer | None:
         """Other lines are the player's own printing, and an answer with an old id is ignored."""
+        if self._takes_bytes and line.isdigit():
+            return _Answer(self._id, int(line[:9]))
         try:
             answer = _decode(line)
         except (ValueError, RecursionError, msgspec.DecodeError):

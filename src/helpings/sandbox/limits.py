@@ -10,7 +10,6 @@ BACKSTOP = 3  # times the CPU limit, in seconds of waiting
 MAX_PROCESSES = 32
 MAX_FILE_BYTES = 64 * 2**20
 MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, MAX_SCRATCH_DEPTH = 128 * 2**20, 5_000, 100
-MAX_LINE_BYTES = 2**16
 
 
 @dataclass(frozen=True)

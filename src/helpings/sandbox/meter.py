@@ -22,6 +22,7 @@ class Meter:
         self._seconds = {pid: 0.0}  # the last reading of each process, living or not
         self._living = [pid]
         self._process = functools.cache(psutil.Process)
+        self.clock = None if self.is_family else _clock(pid)  # if one clock tells all
         if not self.is_family:  # it is read after every move
             self.cpu = functools.partial(time.clock_gettime, _clock(pid))  # type: ignore[method-assign]
 

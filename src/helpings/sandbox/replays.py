@@ -4,13 +4,12 @@ import random
 from typing import Any, TypeAlias
 
 from helpings.core.faults import Foul
-from helpings.core.seat import Json
-from helpings.sandbox.connection import Broken
+from helpings.sandbox.connection import Broken, Request
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.pool import Pool, Process
 from helpings.sandbox.program import Program
 
-Transcript: TypeAlias = list[tuple[Json, Any]]  # one seat's requests in a game, with the answers
+Transcript: TypeAlias = list[tuple[Request, Any]]  # a seat's requests in a game, with the answers
 FAULT = ("fault",)  # in place of an answer; JSON has no tuples
 
 FAILED = (
@@ -62,8 +61,9 @@ class Replays:
             finally:
                 self._pool.stop(process)
 
-    def _ask(self, process: Process, request: Json) -> Any:
-        limit = self._limits.seconds if request["type"] == "act" else self._limits.to_start
+    def _ask(self, process: Process, request: Request) -> Any:
+        is_start = isinstance(request, dict) and request["type"] == "start"
+        limit = self._limits.to_start if is_start else self._limits.seconds
         try:
             return process.ask(request, limit)
         except Broken:

@@ -27,6 +27,7 @@ class Sandbox:
         self._pool, self._program, self._isolated = pool, program, isolated
         # Where new processes are slow there are no guards, so a player could just keep a file.
         self.once_a_deal = pool.launcher.quick or not program.seeded
+        self.takes_bytes = bool(program.module)  # for a move, in place of JSON
         self.restart_seconds = 0.0  # what it costs to replace a process that is kept
         pool.prepare(program)
 

@@ -42,11 +42,11 @@ class Human(Mover):
         self._engine: Engine | None = None  # only while the referee waits for us
         self._view: Json | None = None  # the last that it was asked about
         self._asked = 0
-        self._move: Move = None
+        self._action = 0
         self._handed_over: Rest | None = None
         self._closed = False
 
-    def move(self, engine: Engine, row: int) -> Move:
+    def move(self, engine: Engine, row: int) -> int:
         figures = self._display.figures(engine, row)
         with self._changed:
             if self._handed_over == "turn" and self._view and self._view["turn"] != figures["turn"]:
@@ -58,8 +58,8 @@ class Human(Mover):
             while self._engine:
                 self._changed.wait(1)  # Windows cannot interrupt an endless wait
             if self._handed_over:
-                return engine.spell(engine.advice(row, self.game.builtin(self.game.champion)))
-            return self._move
+                return engine.advice(row, self.game.builtin(self.game.champion))
+            return self._action
 
     def close(self, ending: str | None = None) -> None:
         with self._changed:
@@ -86,10 +86,10 @@ class Human(Mover):
                 return "That question had been answered already, perhaps in another tab."
             try:
                 if not rest:
-                    self._engine.check(0, move)
+                    self._action = self._engine.check(0, move)
             except Foul as foul:
                 return foul.message
-            self._move, self._handed_over, self._engine = move, rest, None
+            self._handed_over, self._engine = rest, None
             self._changed.notify_all()
             return None
 

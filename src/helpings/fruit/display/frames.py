@@ -6,6 +6,7 @@ from helpings.core.engine import Record
 from helpings.core.jit import Struct, kernel
 from helpings.core.seat import Json
 from helpings.fruit import review, rules
+from helpings.fruit.adapter import FruitAdapter
 from helpings.fruit.constants import FRUITS, NAMES
 from helpings.fruit.engine import FruitEngine
 
@@ -49,7 +50,8 @@ def frames(engine: FruitEngine, record: Record) -> Json:
 
 def figures(engine: FruitEngine, row: int) -> Json:
     table, seat = engine.tables[row], engine.movers.item(row)
-    bowls = [table["bowls"][s["helping"], s["number"]] for s in engine.observe(row, 0)[0]["seen"]]
+    seen = FruitAdapter.to_line(engine.observe(row, 0)[0])["seen"]
+    bowls = [table["bowls"][entry["helping"], entry["number"]] for entry in seen]
     worths = [rules.worth(bowl, table["points"][seat]) for bowl in bowls]
     first_bowls = engine.size - rules.place(engine.size, 0, seat)
     return {
