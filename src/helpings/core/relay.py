@@ -87,11 +87,13 @@ def _ask(relay: Struct, seat: int, move: int, observation: Struct, told: int) ->
     for i in range(len(observation)):
         request[LENGTH_BYTES + i] = observation[i]
     line.sent = max(_write(line.requests, request.ctypes.data, size), 0)
-    notes.poll[0], notes.poll[1] = line.answers, _READABLE
-    if line.sent < size or _poll(notes.poll.ctypes.data, 1, QUICK) < 1:
+    if line.sent < size:
         return NO_ACTION
-
-    line.heard, action = max(_read(line.answers, answer.ctypes.data, _ANSWER), 0), 0
+    heard = _read(line.answers, answer.ctypes.data, _ANSWER)  # on one core, it has often run by now
+    notes.poll[0], notes.poll[1] = line.answers, _READABLE
+    if heard < 0 and _poll(notes.poll.ctypes.data, 1, QUICK) > 0:
+        heard = _read(line.answers, answer.ctypes.data, _ANSWER)
+    line.heard, action = max(heard, 0), 0
     is_plain = line.heard > 1 and answer[line.heard - 1] == _NEW_LINE
     for i in range(line.heard - 1):
         digit = int(np.int64(answer[i])) - _ZERO

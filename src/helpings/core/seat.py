@@ -17,6 +17,8 @@ Floats: TypeAlias = NDArray[np.float64]
 Json: TypeAlias = dict[str, Any]
 Move: TypeAlias = Any  # as the line protocol spells it
 
+_WIDE = np.dtype(np.int64)
+
 
 class Log(logging.Logger):
     """A logger that can also be called like `print`. Its lines show in the replay viewer."""
@@ -101,9 +103,9 @@ class Adapter(ABC):
 
 def private(values: ArrayLike, writable: bool) -> Ints:
     """A copy for a player to hold. Wide integers, so that its sums cannot overflow."""
-    array = np.array(values, np.int64)
+    array = np.array(values, _WIDE)
     if not writable:
-        array.setflags(write=False)
+        array.setflags(False)  # write
     return array
 
 

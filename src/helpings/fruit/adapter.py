@@ -8,22 +8,32 @@ import numpy as np
 from helpings.core.errors import brief
 from helpings.core.faults import Foul
 from helpings.core.seat import Adapter, Json, Move, Seat
-from helpings.fruit.constants import KEEP, PASS
-from helpings.fruit.view import HEAD, ROW, View
+from helpings.fruit.constants import FRUITS, KEEP, PASS
+from helpings.fruit.view import BOWL_BYTES, HEAD, WHICH_BYTES, View
 
-_head, _row = struct.Struct(f"{HEAD}h"), struct.Struct(f"{ROW}h")
+_head, _bowl, _which = (struct.Struct(f"{count}q") for count in (HEAD, FRUITS, 2))
+
+
+def _new_bowls(observation: bytes) -> tuple[bytes, bytes]:
+    """Their fruits, and their helpings and numbers."""
+    count = (len(observation) - _head.size) // (BOWL_BYTES + WHICH_BYTES)
+    middle = _head.size + count * BOWL_BYTES
+    return observation[_head.size : middle], observation[middle:]
 
 
 class FruitAdapter(Adapter):
     compiled: ClassVar = {"dish": "helpings.fruit.dishing"}
 
     def __init__(self, player: Any, seat: Seat, writable: bool) -> None:
-        self._writable, self._rows = writable, b""
+        self._writable, self._bowls, self._which = writable, b"", b""
         self._player = player(seat)
 
     def move(self, observation: bytes) -> Move:
-        self._rows += observation[_head.size :]
-        keep = self._player.act(View(self._rows, _head.unpack_from(observation)[0], self._writable))
+        helping, left, _, _ = _head.unpack_from(observation)
+        bowls, which = _new_bowls(observation)
+        self._bowls += bowls
+        self._which += which
+        keep = self._player.act(View(self._bowls, self._which, helping, left, self._writable))
         if isinstance(keep, (bool, np.bool_)):
             return KEEP if keep else PASS
         expected = "True to keep the bowl or False to pass it"
@@ -31,10 +41,9 @@ class FruitAdapter(Adapter):
 
     @staticmethod
     def to_line(observation: bytes) -> Json:
-        left, *kept = _head.unpack_from(observation)
-        seen = [
-            {"helping": row[0], "number": row[1], "bowl": row[2:]}
-            for row in _row.iter_unpack(observation[_head.size :])
-        ]
-        helping, bowl = seen[-1]["helping"], seen[-1]["bowl"]
+        helping, left, *kept = _head.unpack_from(observation)
+        bowls, which = _new_bowls(observation)
+        pairs = zip(_which.iter_unpack(which), _bowl.iter_unpack(bowls), strict=True)
+        seen = [{"helping": its, "number": number, "bowl": bowl} for (its, number), bowl in pairs]
+        bowl = seen[-1]["bowl"]
         return {"helping": helping, "left": left, "bowl": bowl, "kept": kept, "seen": seen}

@@ -15,7 +15,7 @@ from helpings.core.seat import Floats, Ints, Json, Move
 from helpings.fruit import ceiling, deal, players, rules
 from helpings.fruit.constants import FRUITS, KEEP, MAX_DINERS, PASS
 from helpings.fruit.sight import SEEN, catch_up
-from helpings.fruit.view import HEAD, ROW
+from helpings.fruit.view import HEAD
 
 _Taken = list[Annotated[int, msgspec.Meta(ge=0, lt=MAX_DINERS)]]
 
@@ -29,7 +29,7 @@ class FruitEngine(Engine):
         self.tables, self._dealt = np.zeros(count, rules.TABLE), np.zeros(1, rules.TABLE)
         self.minds = np.zeros((count, self.size), players.MIND)
         self._seen = np.empty((count, self.size, self.size + 1), SEEN)
-        self._shown = np.empty(HEAD + (self.size + 1) * ROW, np.int16)
+        self._shown = np.empty(HEAD + (self.size + 1) * (FRUITS + 2), np.int64)
 
     def _begin(self, rows: Ints) -> None:
         dealer = self._dealt, self.spec, self.keys, self.deals, self.same_deal
@@ -145,17 +145,14 @@ def _look(
     table = tables[row]
     sight, bowls = minds[row, table.seat].sight, seen[row, table.seat]
     catch_up(table, sight, bowls)
-    shown[0], shown[1], shown[2] = (
-        sight.left,
-        table.taken[0, table.seat],
-        table.taken[1, table.seat],
-    )
-    at = HEAD
-    for i in range(told, sight.count):
-        shown[at], shown[at + 1] = bowls[i].helping, bowls[i].number
+    shown[0], shown[1] = sight.helping, sight.left
+    shown[2], shown[3] = table.taken[0, table.seat], table.taken[1, table.seat]
+    at = HEAD + (sight.count - told) * FRUITS
+    for i in range(sight.count - told):
         for fruit in range(FRUITS):
-            shown[at + 2 + fruit] = bowls[i].bowl[fruit]
-        at += ROW
+            shown[HEAD + i * FRUITS + fruit] = bowls[told + i].bowl[fruit]
+        shown[at], shown[at + 1] = bowls[told + i].helping, bowls[told + i].number
+        at += 2
     return at, sight.count
 
 

@@ -62,6 +62,7 @@ def _spoonful(position: int, mask: int) -> Spoonful:
     return spoonful
 
 
+_BYTE = np.dtype(np.int8)
 _PLACES = SPOON_XS, SPOON_YS
 _COUNTS = bytes(spoon.cells(mask) for mask in range(256))
 # A spoon's first column, and [corner, mask] the step from it to a column that is taken from. If
@@ -125,16 +126,16 @@ class View:
     @lazy
     def top(self) -> Ints:
         """[x, y]: the flavor that shows, or -1 for an empty column."""
-        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now), self._writable)
+        return private(np.ndarray((LENGTH, WIDTH), _BYTE, self._now), self._writable)
 
     @lazy
     def height(self) -> Ints:
         """[x, y]: the cells in each column."""
-        return private(np.ndarray((LENGTH, WIDTH), np.int8, self._now, HEIGHT), self._writable)
+        return private(np.ndarray((LENGTH, WIDTH), _BYTE, self._now, HEIGHT), self._writable)
 
     @property
     def _took(self) -> NDArray[np.int8]:
-        return np.frombuffer(self._now, np.int8, self._now[FLAVORS], TOOK)
+        return np.frombuffer(self._now, _BYTE, self._now[FLAVORS], TOOK)
 
     @lazy
     def bowls(self) -> Ints:
@@ -158,16 +159,16 @@ class View:
     def cells(self) -> Ints:
         """[x, y]: how many cells the spoon there would take, or 0 where it is not legal now."""
         counts = self._now[SPOONS:ELIGIBLE].translate(_COUNTS)
-        return private(np.ndarray(_PLACES, np.int8, counts), self._writable)
+        return private(np.ndarray(_PLACES, _BYTE, counts), self._writable)
 
     def worth(self, values: ArrayLike) -> NDArray[Any]:
         """[x, y]: the sum of `values[flavor]` over the cells that the spoon there would take."""
         values = np.asarray(values)
         if values.shape != (flavors := self._now[FLAVORS],):
             raise ValueError(f"worth takes one value for each of the {flavors} flavors.")
-        tops = values.take(np.frombuffer(self._now, np.int8, HEIGHT))
+        tops = values.take(np.frombuffer(self._now, _BYTE, HEIGHT))
         tops[COLUMNS] = 0
-        taken = _STEPS.take(np.ndarray(_PLACES, np.uint8, self._now, SPOONS), 1)
+        taken = _STEPS.take(np.ndarray(_PLACES, _BYTE, self._now, SPOONS), 1)
         taken += _FIRSTS
         sums: NDArray[Any] = np.add.reduce(tops.take(taken, None, None, "clip"))
         return sums

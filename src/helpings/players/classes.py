@@ -65,11 +65,11 @@ class LocalMover(Mover):
         except Foul:
             self.out = True
             raise
-        began = time.thread_time()
+        began = time.perf_counter()  # asking for CPU time would add a sixth to a quick move
         try:
             return engine.action_of(row, self._answer(seen))
         finally:
-            self.seconds = time.thread_time() - began
+            self.seconds = time.perf_counter() - began
 
     def _write(self, text: str) -> None:
         if len(self.log) <= LOG_LIMIT:

@@ -121,13 +121,14 @@ class OwnModules:
         return parameters.applied(_player_in(module, self._name, methods), values, methods)
 
     def _run(self, spec: ModuleSpec) -> ModuleType:
-        if not spec.origin:  # a folder with no __init__.py, which is quicker to make by hand
-            module = sys.modules[spec.name] = ModuleType(spec.name)
-            module.__path__, module.__spec__ = spec.submodule_search_locations or [], spec
-        else:
-            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        """By hand, since `module_from_spec` is slow beside a small player's own start."""
+        module = sys.modules[spec.name] = ModuleType(spec.name)
+        module.__spec__, module.__loader__, module.__package__ = spec, spec.loader, spec.parent
+        if spec.submodule_search_locations:
+            module.__path__ = spec.submodule_search_locations
         self._names.add(spec.name)
         if spec.origin and spec.loader:
+            module.__file__ = spec.origin
             is_taken = self._stem in sys.modules or self._is_like_its_folder
             if not (spec.submodule_search_locations or is_taken):
                 module.__name__ = name = self._stem.replace(".", "_")  # as its pickles have it
