@@ -43,12 +43,13 @@ def scan(paths: Iterable[Path]) -> str:
     return f"read_parquet({literal(names)}, hive_partitioning = false)"
 
 
-def encode(columns: str, arrays: Mapping[str, Any]) -> bytes:
+def encode(columns: str, arrays: Mapping[str, Any], long_rows: bool = False) -> bytes:
     """A Parquet file of the SQL `columns`, selected from NumPy arrays."""
     if not hasattr(_thread, "connection"):
         _thread.connection = connect(threads=1)
     # Looking for repeats among many distinct numbers is a third of the cost of writing.
     options = "DICTIONARY_SIZE_LIMIT 1024, WRITE_BLOOM_FILTER false"
+    options += ", ROW_GROUP_SIZE 2048" * long_rows  # a group is held in memory several times over
     options += f", KV_METADATA {{helpings_format: '{FORMAT}', checksum: 'helpings-crc32:00000000'}}"
     with tempfile.TemporaryDirectory(prefix="helpings-") as folder:
         path = Path(folder, "part.parquet")

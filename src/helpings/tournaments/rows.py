@@ -23,7 +23,7 @@ def games(tournament: Tournament, job: Job, played: Played) -> bytes:
         return parquet.encode("*, '' AS notes", arrays)
     arrays["notes"] = np.full(count, "", object)
     arrays["notes"][list(played.notes)] = np.array(list(played.notes.values()), object)
-    return parquet.encode("*", arrays)
+    return parquet.encode("*", arrays, long_rows=True)
 
 
 def seats(tournament: Tournament, job: Job, played: Played) -> bytes:
