@@ -1,7 +1,8 @@
-PYTHON ?= python3
+# The tests need PettingZoo, which does not yet install on Python 3.15.
+PYTHON ?= $(or $(shell command -v python$(shell cat .python-version)),python3)
 BIN := .venv/bin
 
-.PHONY: demo test lint lowest
+.PHONY: demo test lint bare
 
 demo: .venv/with-helpings
 	$(BIN)/helpings tournament
@@ -15,14 +16,14 @@ lint: .venv/with-test .venv/with-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Without the extras, which could hide a need that pyproject.toml does not state.
-lowest: .venv/with-lowest
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
-	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct .
-	.venv/lowest/bin/python tests/lowest.py
+# On the newest Python, and without the extras, which could hide a need that is not stated.
+bare:
+	python3.15 -m venv --clear .venv/bare
+	.venv/bare/bin/pip install --quiet --disable-pip-version-check .
+	.venv/bare/bin/python tests/bare.py
 
 .venv/with-helpings: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("helpings needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 14) or sys.exit("helpings needs Python 3.14 or later. Try: make PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@

@@ -179,7 +179,7 @@ def test_make_vec_cuts_episodes_short_as_gymnasiums_own_wrapper_does(mode):
     cut = 0
     for actions in np.random.default_rng(0).integers(2, size=(40, 4)):
         (*found, _), (*expected, _) = ours.step(actions), theirs.step(actions)
-        assert all(map(np.array_equal, found, expected))
+        assert all(map(np.array_equal, found, expected, strict=True))
         cut += found[3].sum()
     assert cut
 

@@ -149,7 +149,7 @@ def test_the_server_answers_only_its_page_and_tells_only_the_seats_view(seated):
     bowl = deal["bowls"][0][0]
     seen = [{"helping": 0, "number": 0, "bowl": bowl}]
     view = {"helping": 0, "left": 2, "bowl": bowl, "kept": [-1, -1], "seen": seen}
-    view |= {"worths": [sum(map(int.__mul__, bowl, deal["points"][0]))], "score": 0}
+    view |= {"worths": [sum(map(int.__mul__, bowl, deal["points"][0], strict=True))], "score": 0}
     view |= {"turn": 0, "forced": False}
     news = json.loads(ask(address, "news?known=waiting")[1])
     assert news == {"state": "asked 1", "asked": 1, "view": view}

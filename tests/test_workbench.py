@@ -17,7 +17,7 @@ from helpings import UsageError, fruit, icecream
 
 PICKY = """
 class Player:
-    def __init__(self, seat, bar=78, hurry=0, word="", flag=False):
+    def __init__(self, seat: OnlyForTypeCheckers, bar=78, hurry=0, word="", flag=False):
         if bar < 0:
             raise ValueError("the bar is negative")
         self.seat, self.bar, self.hurry = seat, bar, hurry

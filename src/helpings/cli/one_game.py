@@ -65,7 +65,7 @@ def play(
         sys.stdout.flush()
 
 
-def _show(result: "helpings.Result", columns: list["Column"], replay: Path | None) -> None:
+def _show(result: helpings.Result, columns: list[Column], replay: Path | None) -> None:
     import numpy as np
 
     from helpings.analysis import faults

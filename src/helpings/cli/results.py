@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-def summary(results: "helpings.Results", by: list[str]) -> dict[str, Any]:
+def summary(results: helpings.Results, by: list[str]) -> dict[str, Any]:
     return {
         "games": results.games,
         "standings": results.standings(by),
@@ -28,7 +28,7 @@ def summary(results: "helpings.Results", by: list[str]) -> dict[str, Any]:
     }
 
 
-def show(results: "helpings.Results", by: list[str], as_json: bool) -> None:
+def show(results: helpings.Results, by: list[str], as_json: bool) -> None:
     from helpings.analysis.sweeps import sweeps
 
     if as_json:
@@ -70,7 +70,7 @@ def _cells(row: dict[str, Any], by: list[str], columns: list[Any], timed: bool) 
     return cells | ({"a move": screen.duration(row["seconds_a_move"])} if timed else {})
 
 
-def write_up(results: "helpings.Results") -> None:
+def write_up(results: helpings.Results) -> None:
     from helpings.analysis import handouts
     from helpings.web import player_pages, report
 
@@ -170,7 +170,7 @@ def debug(
         case = stored_case(results.plan, results.stored(game), seat, move)
     seat, move = case.fault.seat, case.fault.move
 
-    def show(foul: "Foul | None") -> None:
+    def show(foul: Foul | None) -> None:
         if foul is None:
             screen.say(f"Seat {seat} makes no fault at move {move} now. Nothing is timed here.")
         else:

@@ -84,7 +84,7 @@ def _new_folder(game: str) -> Path:
     return Path("results", name)
 
 
-def _run(plan: dict[str, Any], resume: Path | None = None) -> "helpings.Results":
+def _run(plan: dict[str, Any], resume: Path | None = None) -> helpings.Results:
     log = logging.getLogger("helpings")
     try:
         with screen.progress_bar() as progress:

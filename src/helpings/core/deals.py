@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from helpings.core.errors import UsageError, whole
 from helpings.core.files import read_json
-
-T = TypeVar("T")
 
 
 def given(deal: Any) -> Any:
@@ -18,7 +16,7 @@ def given(deal: Any) -> Any:
     return dict(found).get("deal", dict(found)) if isinstance(found, Mapping) else found
 
 
-def parse(deal: object, shape: type[T], game: str) -> T:
+def parse[T](deal: object, shape: type[T], game: str) -> T:
     if isinstance(deal, dict) and deal.get("game") != game:
         raise UsageError(f"The deal must have the key 'game', which must be {game!r} here.")
     try:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,8 @@ from helpings.core.seat import Floats, Ints, Json, Move
 if TYPE_CHECKING:
     from helpings.core.relay import Relay
 
-Record: TypeAlias = NDArray[np.int16]  # all of a game's moves, packed
-Keys: TypeAlias = NDArray[np.uint64]  # of a setting's random streams
+type Record = NDArray[np.int16]  # all of a game's moves, packed
+type Keys = NDArray[np.uint64]  # of a setting's random streams
 
 # In a lineup, in place of a built-in's number: a seat whose moves are handed to the engine, a seat
 # that follows the row's script, and an outsider that the engine may ask through its relay.
@@ -30,7 +30,7 @@ class Engine(ABC):
     environments and for the viewer.
     """
 
-    relay: "Relay | None" = None  # an engine that is compiled may have one
+    relay: Relay | None = None  # an engine that is compiled may have one
 
     def __init__(self, spec: Sequence[float], count: int = 1) -> None:
         self.spec, self.size = np.array(spec, float), int(spec[0])

@@ -7,7 +7,7 @@ import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
@@ -16,9 +16,7 @@ from helpings.core.files import cache_folder
 
 # One element of a structured array. Numba passes it as a bare pointer and knows the shapes of
 # its fields, so a call costs no reference counting and an index no stride arithmetic.
-Struct: TypeAlias = Any
-
-F = TypeVar("F", bound=Callable[..., Any])
+type Struct = Any
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -50,13 +48,11 @@ def _cache_for(game: str) -> Path:
     own = file.parent.rglob("*") if file.stem == "__init__" else [file]
     for path in sorted({*Path(__file__).parent.glob("*.py"), *own}):
         if path.suffix in (".py", ".json", ".npy", ".npz"):
-            source = path.read_bytes()
-            if path.parent.name != "core" or b"kernel" in source:
-                digest.update(source)
+            digest.update(path.read_bytes())
     return cache_folder("kernels") / f"{game}-{digest.hexdigest()[:12]}"
 
 
-def _compile(function: F, **options: Any) -> F:
+def _compile[F: Callable[..., Any]](function: F, **options: Any) -> F:
     names = function.__module__.split(".")
     folder = _cache_for(".".join(names[: 1 + (names[0] == "helpings")]))
     users_own, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -67,11 +63,11 @@ def _compile(function: F, **options: Any) -> F:
         numba.config.CACHE_DIR = users_own
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first use and cache on disk. Runs without the GIL."""
     return _compile(function, no_cfunc_wrapper=True)
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A kernel that is small and hot enough to be copied into each caller."""
     return _compile(function, no_cfunc_wrapper=True, forceinline=True)

@@ -27,7 +27,7 @@ class Recording(NamedTuple):
     players: list[str]
     notes: Notes
 
-    def only_for(self, seats: Collection[int]) -> "Recording":
+    def only_for(self, seats: Collection[int]) -> Recording:
         """With no other seat's words. Of their faults, only the kinds are left."""
         faults = [
             fault if fault.seat in seats else Fault(fault.seat, fault.kind, "", fault.move)

@@ -6,16 +6,16 @@ import sys
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-T = TypeVar("T")
-Ints: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float64]
-Json: TypeAlias = dict[str, Any]
-Move: TypeAlias = Any  # as the line protocol spells it
+type Ints = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Json = dict[str, Any]
+type Move = Any  # as the line protocol spells it
 
 _WIDE = np.dtype(np.int64)
 
@@ -33,10 +33,10 @@ class Log(logging.Logger):
     def handle(self, record: logging.LogRecord) -> None:
         try:
             self(record.getMessage())
-        except (TypeError, ValueError):  # as in `logging`, a bad format string is no crash
+        except TypeError, ValueError:  # as in `logging`, a bad format string is no crash
             self(record.msg, record.args)
 
-    def __reduce__(self) -> tuple[Callable[[int], "Log"], tuple[int]]:
+    def __reduce__(self) -> tuple[Callable[[int], Log], tuple[int]]:
         """A copy of a player logs where the player does."""
         _COPIED[id(self)] = self
         return _copied_log, (id(self),)
@@ -50,19 +50,6 @@ def _copied_log(number: int) -> Log:
     return _COPIED.get(number) or Log(lambda text: sys.stderr.write(text))
 
 
-class lazy(Generic[T]):
-    """`functools.cached_property` without its lock, which costs more than a small array does."""
-
-    def __init__(self, make: Callable[[Any], T]) -> None:
-        self._make, self.__doc__ = make, make.__doc__
-
-    def __get__(self, owner: Any, kind: type | None = None) -> T:
-        if owner is None:
-            return self  # type: ignore[return-value]
-        value = owner.__dict__[self._make.__name__] = self._make(owner)
-        return value
-
-
 class Seat:
     """What a player knows before the game starts."""
 
@@ -71,7 +58,7 @@ class Seat:
         self.index, self.size, self.log, self._seed = index, size, log, rng
         self.points = points  # for each flavor or fruit
 
-    @lazy
+    @cached_property
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self._seed)
 
@@ -105,7 +92,7 @@ def private(values: ArrayLike, writable: bool) -> Ints:
     """A copy for a player to hold. Wide integers, so that its sums cannot overflow."""
     array = np.array(values, _WIDE)
     if not writable:
-        array.setflags(False)  # write
+        array.setflags(write=False)
     return array
 
 

@@ -10,7 +10,7 @@ from helpings.fruit.view import View
 __all__ = ["NAMES", "View", "dish"]
 
 
-def dish(weights: ArrayLike, diners: int, bowl: int, rng: "np.random.Generator") -> Ints:
+def dish(weights: ArrayLike, diners: int, bowl: int, rng: np.random.Generator) -> Ints:
     """[n, fruit]: one helping's bowls, dished as the game does from a market of these weights."""
     from helpings.fruit import dishing  # only now, as it brings in Numba
 

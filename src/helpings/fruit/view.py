@@ -1,8 +1,10 @@
 """What a Python player sees."""
 
+from functools import cached_property
+
 import numpy as np
 
-from helpings.core.seat import Ints, lazy, private
+from helpings.core.seat import Ints, private
 from helpings.fruit.constants import FRUITS
 
 # An observation is 64-bit numbers. Its head has the helping, `left` and the seat's two bowls. Then
@@ -23,12 +25,12 @@ class View:
         self.left = left  # bowls that will reach you after this one, in this helping
         self._which, self._writable = which, writable
 
-    @lazy
+    @cached_property
     def seen_helping(self) -> Ints:
         """[i]: the helping of each bowl in `seen`."""
         return private(np.frombuffer(self._which, _NUMBER)[::2], self._writable)
 
-    @lazy
+    @cached_property
     def seen_number(self) -> Ints:
         """[i]: its number in that helping. The gaps were kept before they reached you."""
         return private(np.frombuffer(self._which, _NUMBER)[1::2], self._writable)

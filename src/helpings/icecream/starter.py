@@ -23,6 +23,6 @@ class Player:
 
         # Also there: view.top[x, y], view.height[x, y], view.room, view.left and view.history.
         # Half of your score is the others' mean. An idea: guess their tastes from view.bowls.
-        to = self.seat.rng.choice(view.eligible())
+        to = int(self.seat.rng.choice(view.eligible()))
         self.seat.log(f"passing to seat {to}")  # the replay viewer shows what you log or print
         return icecream.Pass(to)

@@ -1,13 +1,13 @@
 """What a Python player sees and answers."""
 
-import functools
+from functools import cache, cached_property
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from helpings.core.seat import Ints, lazy, private
+from helpings.core.seat import Ints, private
 from helpings.icecream import spoon
 from helpings.icecream.constants import (
     CELLS,
@@ -52,7 +52,7 @@ class Turn(NamedTuple):
     took: tuple[int, ...]  # cells of each flavor
 
 
-@functools.cache
+@cache
 def _spoonful(position: int, mask: int) -> Spoonful:
     x, y = divmod(position, SPOON_YS)
     spoonful = Spoonful(x, y)
@@ -75,16 +75,16 @@ _STEPS = np.array(
     ]
 )
 
-_highest = functools.cache(spoon.highest)
+_highest = cache(spoon.highest)
 
 
-@functools.cache
+@cache
 def _legal(room: int) -> bytes:
     """A table that turns the masks of spoonfuls that do not fit into 0."""
     return bytes(mask * spoon.fits(count, room) for mask, count in enumerate(_COUNTS))
 
 
-@functools.cache
+@cache
 def _around(x: int, y: int, mask: int) -> tuple[list[int], list[tuple[int, ...]]]:
     """The columns that a spoonful takes from, and each place over them with its four columns."""
     taken = _spoonful(x * SPOON_YS + y, mask).cells
@@ -123,12 +123,12 @@ class View:
         self.history = earlier.history  # the earlier turns
         self._now, self._earlier, self._writable = observation, earlier, writable
 
-    @lazy
+    @cached_property
     def top(self) -> Ints:
         """[x, y]: the flavor that shows, or -1 for an empty column."""
         return private(np.ndarray((LENGTH, WIDTH), _BYTE, self._now), self._writable)
 
-    @lazy
+    @cached_property
     def height(self) -> Ints:
         """[x, y]: the cells in each column."""
         return private(np.ndarray((LENGTH, WIDTH), _BYTE, self._now, HEIGHT), self._writable)
@@ -137,14 +137,14 @@ class View:
     def _took(self) -> NDArray[np.int8]:
         return np.frombuffer(self._now, _BYTE, self._now[FLAVORS], TOOK)
 
-    @lazy
+    @cached_property
     def bowls(self) -> Ints:
         """[seat, flavor]: all taken so far, this turn included."""
         bowls = self._earlier.bowls.copy()
         bowls[self._earlier.seat] += self._took
         return private(bowls, self._writable)
 
-    @lazy
+    @cached_property
     def helpings(self) -> Ints:
         """[seat]: turns had, this one included."""
         return private(self._earlier.helpings, self._writable)
@@ -155,7 +155,7 @@ class View:
         taken: Ints = self.bowls.sum(axis=0)
         return CELLS // len(taken) - taken
 
-    @lazy
+    @cached_property
     def cells(self) -> Ints:
         """[x, y]: how many cells the spoon there would take, or 0 where it is not legal now."""
         counts = self._now[SPOONS:ELIGIBLE].translate(_COUNTS)
@@ -173,7 +173,7 @@ class View:
         sums: NDArray[Any] = np.add.reduce(tops.take(taken, None, None, "clip"))
         return sums
 
-    def after(self, scoop: tuple[int, int], rng: np.random.Generator) -> "View":
+    def after(self, scoop: tuple[int, int], rng: np.random.Generator) -> View:
         """The view after a legal spoonful. What it uncovers is drawn from the covered cells."""
         now, x, y = bytearray(self._now), int(scoop[0]), int(scoop[1])
         mask = 0 <= x < SPOON_XS and 0 <= y < SPOON_YS and now[SPOONS + x * SPOON_YS + y]
@@ -201,7 +201,7 @@ class View:
         view.__dict__["_covered"] = covered
         return view
 
-    @lazy
+    @cached_property
     def _covered(self) -> list[int]:
         """Of each flavor. Not from `left`, as a player may change the arrays that it is given."""
         taken = self._earlier.bowls.sum(axis=0) + self._took

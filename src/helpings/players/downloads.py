@@ -68,7 +68,7 @@ def _gradescope(items: dict[str, Item]) -> _Students:
         for key, about in yaml.load(metadata.read(), yaml.CBaseLoader).items():
             name = " & ".join(person[":name"] for person in about[":submitters"]) or key
             students[name.replace("/", " "), key.split("_")[-1]] = items.pop(key, Folder(dict))
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+    except yaml.YAMLError, AttributeError, KeyError, TypeError:
         raise UsageError(f"{_GRADESCOPE} is not as Gradescope writes it. Export again.") from None
     del items[_GRADESCOPE]
     return students

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from helpings.core.errors import UsageError, unknown
 from helpings.core.game import Game
@@ -18,7 +18,7 @@ from helpings.players.entries import WITHIN, check_name, class_at, in_folder, su
 from helpings.players.imports import rivals_of
 from helpings.players.python import PythonPlayer
 
-Player: TypeAlias = (
+type Player = (
     str | os.PathLike[str] | type | functools.partial[Any] | Entrant | tuple[str, Any]
 )  # the pair is (name, player)
 

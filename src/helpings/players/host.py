@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Collection, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 import loky
 
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from helpings.players.hosted import HostedPlayer
 
 PROTOCOL = 1
-T = TypeVar("T")
 
 
 class Host:
@@ -71,7 +70,7 @@ class Host:
         if pool:
             pool.close()
 
-    def play(self, engine: Engine, seated: Sequence["Entrant"]) -> Notes:
+    def play(self, engine: Engine, seated: Sequence[Entrant]) -> Notes:
         """Play the game in an engine's first row."""
         engine.lineups[0] = [entrant.builtin for entrant in seated]
         seats = [seat for seat, entrant in enumerate(seated) if entrant.builtin == OUTSIDER]
@@ -79,7 +78,7 @@ class Host:
         with self._pool.on_one_core() if self._pool else contextlib.nullcontext():
             return referee(engine, 0, movers)
 
-    def sit(self, entrant: "Entrant", engine: Engine, seat: int, row: int = 0) -> Mover:
+    def sit(self, entrant: Entrant, engine: Engine, seat: int, row: int = 0) -> Mover:
         self.deal = engine.keys.item(row, streams.DEALER), engine.deals.item(row)
         return entrant.sit(self, self.start_message(engine, seat, row))
 
@@ -100,7 +99,7 @@ class Host:
             self._pool = self._pool or Pool()
             return self._pool
 
-    def unpacked(self, player: "HostedPlayer") -> Path:
+    def unpacked(self, player: HostedPlayer) -> Path:
         """A folder with a copy of the player's files."""
         root = self._the_pool().root
         code = (self._code or root) / player.version
@@ -108,7 +107,7 @@ class Host:
             sources.write(player.files, code, root.parent.glob(f"helpings-*/{player.version}"))
         return code
 
-    def sandbox(self, player: "HostedPlayer") -> Sandbox:
+    def sandbox(self, player: HostedPlayer) -> Sandbox:
         if player.version not in self.sandboxes:
             if player.needs_guards:  # on a cluster, each worker must have them
                 machine.require_guards()
@@ -126,8 +125,8 @@ class Host:
             sandbox.replays.check()
         return [version for version, sandbox in self.sandboxes.items() if sandbox.replays.failed]
 
-    def try_each(
-        self, entrants: Sequence["Entrant"], attempt: Callable[["Entrant"], T]
+    def try_each[T](
+        self, entrants: Sequence[Entrant], attempt: Callable[[Entrant], T]
     ) -> list[T | UsageError]:
         """For each entrant, what an attempt returns or why it fails. One serves for all copies."""
         if not self._warned and any(e.hosted for e in entrants) and (gaps := machine.unenforced()):
@@ -136,7 +135,7 @@ class Host:
                 "Not enforced on this system: players can reach %s.", ", ".join(gaps)
             )
 
-        def outcome(entrant: "Entrant") -> T | UsageError:
+        def outcome(entrant: Entrant) -> T | UsageError:
             try:
                 return attempt(entrant)
             except MachineError:

@@ -1,5 +1,6 @@
 """A player's parameters, as in mine.py:give=0.5:beam=3. A list makes a sweep."""
 
+import annotationlib
 import ast
 import functools
 import inspect
@@ -69,7 +70,8 @@ def applied(player: type, values: Mapping[str, Any], methods: Sequence[str]) -> 
     """What constructs the player with these parameters. It has the class's `methods` too."""
     if not values:
         return player
-    taken = dict(list(inspect.signature(player).parameters.items())[1:])
+    signature = inspect.signature(player, annotation_format=annotationlib.Format.FORWARDREF)
+    taken = dict(list(signature.parameters.items())[1:])
     takes_any = any(each.kind == each.VAR_KEYWORD for each in taken.values())
     for name, value in values.items():
         if name not in taken and not takes_any:

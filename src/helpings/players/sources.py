@@ -59,7 +59,7 @@ def write(files: Files, folder: Path, copies: Iterable[Path] = ()) -> None:
                     path.write_bytes(content)
                     # A shared file must not change. Windows could not remove a read-only one.
                     path.chmod(0o500 if name in large and os.name == "posix" else 0o700)
-            except (FileExistsError, IsADirectoryError, NotADirectoryError):
+            except FileExistsError, IsADirectoryError, NotADirectoryError:
                 raise UsageError(f"This system takes {name} for another of its files.") from None
 
 

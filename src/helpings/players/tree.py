@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO
 
 from helpings.core.errors import UsageError
 from helpings.players.scan import Source
@@ -36,17 +36,17 @@ class File:
         return Source(self.read())
 
 
-Listing: TypeAlias = dict[str, File]  # by path. That of an empty folder ends in a slash
+Listing = dict[str, File]  # by path. That of an empty folder ends in a slash
 
 
 @dataclass(eq=False)
 class Folder:
-    _list: Callable[[], dict[str, "Item"]]
+    _list: Callable[[], dict[str, Item]]
     path: Path | None = None
     is_link: bool = False
 
     @functools.cached_property
-    def items(self) -> dict[str, "Item"]:
+    def items(self) -> dict[str, Item]:
         return dict(sorted(self._list().items()))
 
     def file(self, path: str, rivals: Collection[Path] = ()) -> File | None:
@@ -80,7 +80,7 @@ class Folder:
         return files
 
 
-Item: TypeAlias = File | Folder
+type Item = File | Folder
 
 
 def check_size(size: int, count: int) -> None:
@@ -151,7 +151,7 @@ def opened(name: str, item: Item) -> Item:
     return Folder(unzip)
 
 
-_Entries: TypeAlias = list[tuple[str, File]]
+_Entries = list[tuple[str, File]]
 
 
 def _unzipped(file: Path | IO[bytes]) -> dict[str, Item]:

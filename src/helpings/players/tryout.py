@@ -40,7 +40,7 @@ def refusing(what: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def begun(
-    player: "HostedPlayer", host: Host, start: Json, limits: Limits | None = None
+    player: HostedPlayer, host: Host, start: Json, limits: Limits | None = None
 ) -> Iterator[HostedMover]:
     """A process that has answered its first request. It plays no game afterwards."""
     mover = HostedMover(host.sandbox(player), dict(start), None, host.game, player.beside, limits)
@@ -56,7 +56,7 @@ def begun(
         mover.dismiss()
 
 
-def _check_machine(player: "HostedPlayer", host: Host) -> None:
+def _check_machine(player: HostedPlayer, host: Host) -> None:
     """A process that never answered is its player's fault only if one with no such code answers."""
     if blank := player.blank():
         mover = HostedMover(host.sandbox(blank), dict(LOAD), None, host.game, ())
@@ -81,7 +81,7 @@ def starts(host: Host, grid: Sequence[Setting]) -> list[Json]:
     return found
 
 
-def construct(player: "HostedPlayer", host: Host, starts: Sequence[Json]) -> None:
+def construct(player: HostedPlayer, host: Host, starts: Sequence[Json]) -> None:
     """Refuse a player that fails every one of the starts. Any less is a matter for the games."""
     with refusing("It cannot be constructed"):
         for start in starts:
@@ -93,7 +93,7 @@ def construct(player: "HostedPlayer", host: Host, starts: Sequence[Json]) -> Non
                     raise
 
 
-def compile_once(player: "PythonPlayer", host: Host) -> sources.Files:
+def compile_once(player: PythonPlayer, host: Host) -> sources.Files:
     """Load a Python player. Returns its compiled code, which every game's folder then has."""
     uses_numba, caches = "numba" in player.libraries, sources.Files()
     is_slow = uses_numba or any(
@@ -136,7 +136,7 @@ def _practise(host: Host, engine: Engine, mover: HostedMover) -> None:
         engine.play(0, action)
 
 
-def _caches(player: "PythonPlayer", mover: HostedMover) -> sources.Files:
+def _caches(player: PythonPlayer, mover: HostedMover) -> sources.Files:
     folders = {os.path.dirname(path) for path in player.files if path.endswith(".py")}
     scratch = Path(mover.scratch or "")
     paths = [

@@ -5,7 +5,7 @@ import copy
 import functools
 import math
 from collections.abc import Sequence
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -19,8 +19,8 @@ from helpings.core.seat import Ints, named_parts
 from helpings.rl.company import Company
 from helpings.rl.seating import LEARNER, listed, rotation
 
-Observation: TypeAlias = NDArray[np.float32]
-Mask: TypeAlias = NDArray[np.int8]
+type Observation = NDArray[np.float32]
+type Mask = NDArray[np.int8]
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 4}
 _DEALS_A_ROW = 2**32  # rows that share a seed play deals this far apart

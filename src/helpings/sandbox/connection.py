@@ -4,7 +4,7 @@ import select
 import selectors
 import time
 from io import RawIOBase
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
@@ -20,7 +20,7 @@ from helpings.sandbox.program import Program
 _GLANCE = 0.05  # seconds between looks at a player that is still thinking
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
-Request: TypeAlias = Json | bytes  # bytes are an observation, for a Python player
+type Request = Json | bytes  # bytes are an observation, for a Python player
 
 
 class Broken(Foul):
@@ -176,7 +176,7 @@ class Connection:
             return _Answer(self._id, int(line[:9]))
         try:
             answer = _decode(line)
-        except (ValueError, RecursionError, msgspec.DecodeError):
+        except ValueError, RecursionError, msgspec.DecodeError:
             if line.startswith((b'{"id"', b'{"move"')):
                 expected = f'{{"id": {self._id}, "move": ...}}'
                 shown = brief(line.decode(errors="replace"))

@@ -35,7 +35,7 @@ def landlock_version() -> int:
     ctypes.set_errno(0)  # the library takes any earlier error for its own
     try:
         return int(plumbing.landlock_abi_version())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return 0
 
 

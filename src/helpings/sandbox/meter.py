@@ -52,7 +52,7 @@ class Meter:
                     self._seconds[pid] = time.clock_gettime(_clock(pid))
                 else:
                     self._seconds[pid] = sum(self._process(pid).cpu_times()[:2])
-            except (OSError, psutil.Error):
+            except OSError, psutil.Error:
                 continue
         return sum(self._seconds.values())
 

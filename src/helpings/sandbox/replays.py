@@ -1,7 +1,7 @@
 """Checking that a process which has played before plays as a new one would."""
 
 import random
-from typing import Any, TypeAlias
+from typing import Any
 
 from helpings.core.faults import Foul
 from helpings.sandbox.connection import Broken, Request
@@ -9,7 +9,7 @@ from helpings.sandbox.limits import Limits
 from helpings.sandbox.pool import Pool, Process
 from helpings.sandbox.program import Program
 
-Transcript: TypeAlias = list[tuple[Request, Any]]  # a seat's requests in a game, with the answers
+type Transcript = list[tuple[Request, Any]]  # a seat's requests in a game, with the answers
 FAULT = ("fault",)  # in place of an answer; JSON has no tuples
 
 FAILED = (

@@ -66,7 +66,7 @@ class Scratch:
                         else:
                             with contextlib.suppress(FileNotFoundError):
                                 size += item.stat(follow_symlinks=False).st_size
-            except (FileNotFoundError, NotADirectoryError):  # it is still at work
+            except FileNotFoundError, NotADirectoryError:  # it is still at work
                 continue
             except OSError:
                 return "a folder that cannot be listed"
@@ -97,7 +97,7 @@ def remove(folder: str | Path) -> None:
     """Python's own way fails on folders that are very deep, or that their owner may not read."""
     try:
         shutil.rmtree(folder)
-    except (OSError, RecursionError):
+    except OSError, RecursionError:
         if os.name == "posix" and os.path.exists(folder):
             for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
                 subprocess.run(

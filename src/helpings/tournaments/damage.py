@@ -22,7 +22,7 @@ def is_damaged(path: Path) -> bool:
             return not matches
         with parquet.connect() as connection:  # with no checksum, it must at least decode
             connection.execute(f"SELECT max(hash(*COLUMNS(*))) FROM {parquet.scan([path])}")
-    except (FileNotFoundError, duckdb.Error, UnicodeDecodeError):
+    except FileNotFoundError, duckdb.Error, UnicodeDecodeError:
         return True
     return False
 

@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from helpings.tournaments.job import FailedReplay, Job, Tournament, compile_engi
 from helpings.tournaments.plan import Plan
 from helpings.tournaments.store import Span
 from helpings.tournaments.workers import Work, Workers
-
-T = TypeVar("T")
 
 # These keep a job's memory to some tens of megabytes.
 _MOST_SEATS = 120_000
@@ -38,7 +35,7 @@ def isolate(tournament: Tournament, failed: FailedReplay) -> Tournament:
     return tournament._replace(plan=tournament.plan.isolating(found))
 
 
-def dispatch(
+def dispatch[T](
     tournament: Tournament,
     spans: Sequence[Span],
     workers: Workers,

@@ -75,7 +75,7 @@ class Plan(msgspec.Struct, frozen=True):
         entries = zip(self.names, self.players + self.company, strict=True)
         return any(name == its and entry.version.endswith("/isolated") for its, entry in entries)
 
-    def isolating(self, found: list[str]) -> "Plan":
+    def isolating(self, found: list[str]) -> Plan:
         """Players who failed a replay get new versions, so that their games no longer count."""
 
         def marked(entry: Entry) -> Entry:
@@ -88,7 +88,7 @@ class Plan(msgspec.Struct, frozen=True):
     def first_game(self, setting: Setting) -> int:
         return sum(map(self.lineups_a_deal, self.settings[: self.settings.index(setting)]))
 
-    def extends(self, earlier: "Plan") -> bool:
+    def extends(self, earlier: Plan) -> bool:
         """Whether every row of an earlier plan is a row of this one."""
 
         def shape(plan: Plan) -> object:

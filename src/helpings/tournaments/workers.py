@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import cloudpickle
 import loky
@@ -30,8 +30,7 @@ from helpings.sandbox.limits import Limits
 from helpings.sandbox.scratch import remove
 from helpings.tournaments.job import Job, Tournament
 
-T = TypeVar("T")
-Work = Callable[[Tournament, Job, Host], T]
+type Work[T] = Callable[[Tournament, Job, Host], T]
 
 _IDLE = 3  # seconds after which a cluster's worker lets its players go
 
@@ -164,7 +163,7 @@ def _start_process(parent: int, folder: str, tournament: Tournament) -> None:
     _worker.tournament, _worker.host = tournament, _host(tournament, Path(folder).resolve())
 
 
-def _in_process(work: Work[T], job: Job) -> T:
+def _in_process[T](work: Work[T], job: Job) -> T:
     job.report = lambda played: _worker.file.write_text(str(played))
     result = work(_worker.tournament, job, _worker.host)
     job.report(0)
@@ -199,7 +198,7 @@ def _code() -> str:
     return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
 
 
-def _on_cluster(code: str, tournament: Tournament, work: Work[T], job: Job) -> T:
+def _on_cluster[T](code: str, tournament: Tournament, work: Work[T], job: Job) -> T:
     """Nobody says when the run is over, so the host is closed when no job comes."""
     if code != _code():
         raise UsageError("A worker has another version of helpings. Install this one everywhere.")

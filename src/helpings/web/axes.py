@@ -12,7 +12,7 @@ class Axis:
     ticks: list[float]
 
     @classmethod
-    def over(cls, values: Iterable[float], steps: int = 5) -> "Axis":
+    def over(cls, values: Iterable[float], steps: int = 5) -> Axis:
         """Round ticks, from the last at or below the values to the first at or above."""
         low, *_, high = sorted([*values] * 2)
         if high - low < 1e-6:

@@ -156,6 +156,6 @@ def case_in(page: Path, game: int, seat: int | None, move: int | None) -> Case:
         if all(wanted in (None, int(its)) for wanted, its in pairs):
             try:
                 return Case.unpacked(gzip.decompress(base64.b64decode(packed)))
-            except (OSError, EOFError, zlib.error, binascii.Error, msgspec.DecodeError):
+            except OSError, EOFError, zlib.error, binascii.Error, msgspec.DecodeError:
                 raise UsageError(f"{page} is damaged. Ask for it again.") from None
     raise UsageError(f"{page} holds no such fault. Copy a command from a player's own page.")

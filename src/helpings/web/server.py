@@ -43,7 +43,7 @@ class _Answer(msgspec.Struct):
     rest: Literal["turn", "game"] | None = None
 
 
-def _routes(human: "Human") -> ASGIApp:
+def _routes(human: Human) -> ASGIApp:
     def page(request: Request) -> Response:
         if human.ending is None:
             return HTMLResponse(render("seat", human.game, start=human.start))
@@ -91,7 +91,7 @@ def _guarded(app: ASGIApp, host: str, key: str) -> ASGIApp:
 
 
 @contextlib.contextmanager
-def serving(human: "Human") -> Iterator[str]:
+def serving(human: Human) -> Iterator[str]:
     """Serve a seat on a free loopback port. Yields its address, which holds a secret."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each click waits 40 ms

@@ -8,7 +8,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -67,7 +67,7 @@ def _is_replay_page(path: Path) -> bool:
         return b": replay</title>" in file.read(1000)
 
 
-Replay: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | Recording
+type Replay = Mapping[str, Any] | str | os.PathLike[str] | Recording
 
 
 def recording_of(replay: Replay) -> Recording:

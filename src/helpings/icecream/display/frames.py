@@ -30,7 +30,7 @@ CONSTANTS: Json = {
 def frames(engine: IceCreamEngine, record: Record) -> Json:
     traced, (final, own, _) = coach.trace(engine, record, None)
     moves, advice = (
-        list(map(_drawn, traced[whose]["action"].tolist(), traced[whose]["mask"].tolist()))
+        [_drawn(*spoon) for spoon in traced[whose][["action", "mask"]].tolist()]
         for whose in ("played", "advised")
     )
     moves[-1] = {"to": -1}  # the pass that ends the game goes to nobody

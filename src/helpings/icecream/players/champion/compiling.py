@@ -4,12 +4,11 @@ Numba optimises a kernel's callees again at every level above them, and LLVM unr
 vectorises their loops further each time. Over a dozen flavors that gains nothing.
 """
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import numba
 from numba.extending import intrinsic
-
-from helpings.core.jit import F
 
 
 def _keep_small(typing_context: Any) -> tuple[Any, Any]:
@@ -25,6 +24,6 @@ def _keep_small(typing_context: Any) -> tuple[Any, Any]:
 keep_small = intrinsic(_keep_small)
 
 
-def pasted(function: F) -> F:
+def pasted[F: Callable[..., Any]](function: F) -> F:
     """A kernel whose source is pasted into its caller, so that it adds no level."""
     return cast(F, numba.njit(inline="always")(function))

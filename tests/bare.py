@@ -1,4 +1,4 @@
-"""What `make lowest` runs with the lowest allowed versions and no extras, so also no pytest."""
+"""What `make bare` runs with no extras, so also no pytest."""
 
 import importlib.util
 import json
@@ -31,9 +31,8 @@ if __name__ == "__main__":
     assert not importlib.util.find_spec("pandas")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        os.environ["XDG_CACHE_HOME"] = folder  # or two Numbas would undo each other's cache
         assert "tournament" in helpings("--help") and "--deals" in helpings("tournament --help")
         store_and_open("fruit", "blind")
         store_and_open("icecream", "random")
         importlib.import_module("helpings.web.server")
-    print("With the lowest versions, both games were stored and opened.")
+    print("With no extras, both games were stored and opened.")
