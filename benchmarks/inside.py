@@ -9,7 +9,7 @@ import numpy as np
 import helpings
 from helpings import games
 from helpings.core import streams
-from helpings.sandbox import launch
+from helpings.sandbox import connection, launch
 
 
 def bare(name: str, player: str, count: int) -> int:
@@ -67,6 +67,12 @@ def portable(*_) -> None:
     launch.Launcher = launch.PlainLauncher
     del sys.argv[1]
     import_module("helpings.cli").main()
+
+
+def unrelayed(*_) -> None:
+    """Likewise, and with no relay, which those systems lack too."""
+    connection.Connection.lend = lambda *_: None
+    portable()
 
 
 def vector(game: str, company: str, count: int) -> None:

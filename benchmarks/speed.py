@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 HELPINGS = f"{shlex.quote(sys.executable)} -m helpings"
 INSIDE = shlex.join([sys.executable, str(Path(__file__).with_name("inside.py").resolve())])
-PORTABLE = f"{INSIDE} portable"
+WAYS = {"portable": f"{INSIDE} portable", "portable, no relay": f"{INSIDE} unrelayed"}
 FRUIT_PEER, FIELD_PEER = "2013 simulator, 13 trivial diners", "2013 simulator, its 13 entries"
 ICECREAM_PEER = "2021 simulator, 4 random players"
 FIELD_2013 = "g1_v0 g1_v1 g2 g3 g4 g5a g5b g6 g7 g8 g8Fruit g9 dumb"
@@ -59,11 +59,17 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
     longer = f"{diners}, 3,000 deals"
     found = [
         tournament(diners, **fruit, deals=300, beside=FRUIT_PEER),
-        tournament(f"{diners}, portable", **fruit, deals=300, command=PORTABLE, beside=diners),
+        *(
+            tournament(f"{diners}, {way}", **fruit, deals=300, command=command, beside=diners)
+            for way, command in WAYS.items()
+        ),
         tournament(longer, **fruit, deals=3000, beside=FRUIT_PEER),
         tournament(f"{longer}, two cores", **fruit, deals=3000, cores=2, beside=longer),
         tournament(family, **icecream, deals=200, beside=ICECREAM_PEER),
-        tournament(f"{family}, portable", **icecream, deals=200, command=PORTABLE, beside=family),
+        *(
+            tournament(f"{family}, {way}", **icecream, deals=200, command=command, beside=family)
+            for way, command in WAYS.items()
+        ),
         Case(
             "Fruit Salad, 13 starters as a class", f"{INSIDE} classes fruit 5000", beside=FRUIT_PEER
         ),
