@@ -5,7 +5,7 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, observed
 
 import helpings
 from helpings import Seat, games, rl
@@ -65,7 +65,7 @@ class Refereed:
         seen, self._told[index] = engine.observe(0, self._told.get(index, 0))
         self._action = action
         try:
-            engine.play(0, engine.check(0, self._adapters[index].move(seen)))
+            engine.play(0, engine.allowed(0, engine.action_of(0, self._adapters[index].move(seen))))
         except Foul:
             engine.play(0, FORFEIT)
             return *self._shown, True
@@ -153,10 +153,10 @@ def test_the_mask_is_what_the_referee_accepts():
     rng, over, refusals = np.random.default_rng(0), False, set()
     while not over:
         twin.let_builtins_move([-1, 0, 0])
-        if twin.engine.observe(0, 0)[0]["room"] < 5 and rng.random() < 0.3:
+        if observed("icecream", twin.engine)["room"] < 5 and rng.random() < 0.3:
             for action, allowed in enumerate(info["action_mask"]):
                 try:
-                    twin.engine.check(0, twin.engine.spell(action))
+                    twin.engine.allowed(0, action)
                 except Foul as foul:
                     refusals.add(foul.place)
                     assert not allowed

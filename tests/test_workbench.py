@@ -171,7 +171,7 @@ def test_after_agrees_with_the_referee(size):
             assert (imagined.history, imagined.eligible()) == (real.history, real.eligible())
             known = (view.height == real.height) | (real.height == 0)
             assert np.array_equal(imagined.top[known], real.top[known])
-            assert np.array_equal(icecream.View.top._make(view), before)
+            assert np.array_equal(icecream.View.top.func(view), before)
             while scoops := imagined.scoops():  # it chains, and never invents a cell
                 imagined = imagined.after(scoops[0], rng)
             assert (

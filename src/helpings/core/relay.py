@@ -75,11 +75,8 @@ _clock = ExternalFunction("clock_gettime", int32(int32, intp))
 def _ask(relay: Struct, seat: int, move: int, observation: Struct, told: int) -> int:
     """A seat's action, or NO_ACTION. Once it has answered, it has been `told` so much."""
     line, notes = relay[0][seat], relay[1][0]
-    size, request, answer = (
-        LENGTH_BYTES + len(observation),
-        notes.requests[notes.kept :],
-        notes.answer,
-    )
+    size, answer = LENGTH_BYTES + len(observation), notes.answer
+    request = notes.requests[notes.kept :]
     if notes.count == _MOST_MOVES or notes.logged > MAX_LINE_BYTES or size > len(request):
         return NO_ACTION
     for i in range(LENGTH_BYTES):

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Collection, Hashable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,6 @@ from helpings.core.engine import OUTSIDER, RELAYED, Engine
 from helpings.core.faults import Foul
 from helpings.core.game import Game
 from helpings.core.referee import Mover
-from helpings.core.relay import Relay
 from helpings.core.seat import Json, Move
 from helpings.players.hints import hinted
 from helpings.sandbox.connection import Broken, Request
@@ -18,6 +18,9 @@ from helpings.sandbox.limits import STRIKES, Limits
 from helpings.sandbox.pool import Process
 from helpings.sandbox.replays import FAULT, Transcript
 from helpings.sandbox.sandbox import Sandbox
+
+if TYPE_CHECKING:  # it brings in Numba
+    from helpings.core.relay import Relay
 
 
 class HostedMover(Mover):
@@ -110,6 +113,9 @@ class HostedMover(Mover):
             raise self._sandbox.kill(process, broken) from None
         except Foul as foul:
             raise hinted(self._sandbox.tidied(foul), self._beside) from None
+        except KeyboardInterrupt:  # its answer would be taken for that to the next request
+            self.dismiss()
+            raise
         finally:
             self.seconds = process.seconds
             self.spent += process.seconds
@@ -121,14 +127,16 @@ class HostedMover(Mover):
 
     def leave(self) -> None:
         self._take_back()
+        if sys.exception():  # a request may be under way
+            self.dismiss()
         if self._process:
             self._sandbox.release(self._process, self._deal, self.spent)
             self._process = None
-        if self._transcript and not sys.exception():
+        if self._transcript:
             self._sandbox.replays.add(self._transcript)
 
     def dismiss(self) -> None:
         """Leave, and let the process play no more."""
         if self._process:
             self._sandbox.stop(self._process)
-            self._process = None
+        self._process = self._transcript = None

@@ -42,6 +42,8 @@ def before_fork() -> None:
     # A ThreadPool takes one lock that is meant for processes, which the guards would refuse.
     locks = importlib.import_module("multiprocessing.synchronize")
     vars(locks)["Lock"] = lambda ctx: threading.Lock()
+    # So that a Pool meets the guards' own refusal, and not an error in pickling that lock.
+    importlib.import_module("multiprocessing").set_start_method("fork", force=True)
     if "numba" in sys.modules:
         numba_seeder()
     libraries.note_new()

@@ -68,7 +68,7 @@ class Connection:
         self._answered, self._logged = _poller(child.answers), _poller(child.log)
 
     def ask(self, request: Request, limit: float) -> Any:
-        """Number a request, send it and return the answer's move, or raise `Foul`."""
+        """Send a request and return the answer's move, or raise `Foul`."""
         if isinstance(request, bytes):
             kind, line = "act", len(request).to_bytes(LENGTH_BYTES) + request
         else:
@@ -101,7 +101,7 @@ class Connection:
         return Line._make((*self._files, self.meter.clock, self._charged, limit, told, keeps))
 
     def take_back(self, line: Line, sent: int, heard: bytes) -> float:
-        """The next request is `sent` so far already. Returns the CPU time of the relayed moves."""
+        """Returns the CPU time of the relayed moves. `sent` bytes of the next request have gone."""
         seconds, self._charged = line.charged - self._charged, line.charged
         self._sent, self._unread = sent, heard
         return seconds
