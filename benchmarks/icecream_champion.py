@@ -20,9 +20,10 @@ from helpings.core import streams
 from helpings.icecream import deal
 from helpings.icecream.constants import FLAVOR_COUNTS
 from helpings.icecream.game import GAME
+from helpings.icecream.players.champion import trust
 from helpings.icecream.players.champion.mind import SLOTS, STOCK, UNITS, WORTH
 from helpings.icecream.players.champion.network import NETWORKS
-from helpings.icecream.players.champion.weights import FITTED, TERMS, W
+from helpings.icecream.players.champion.weights import FITTED, STAGES, W
 from training.icecream import arena
 
 SEED = 2021
@@ -100,7 +101,7 @@ def without(*names):
     fitted = FITTED.copy()
     for name in names:
         fitted[getattr(W, name)] = 0
-        fitted[getattr(W, name), [TERMS.index("base"), TERMS.index("doubt")]] = -20 * (
+        fitted[getattr(W, name), [STAGES.index("base"), STAGES.index("doubt")], 0] = -20 * (
             getattr(W, name) < W.again
         )
     return arena.Brain(fitted)
@@ -122,9 +123,9 @@ def ablations(deals):
         "No belief": without("telling"),
         "No networks": blind_to(WORTH, SLOTS),
         "No worth for the cells' places": blind_to(WORTH, STOCK),
-        "Passing by one cell, and blind to rivals": without("wanted", "rival_first"),
-        "Always trusting": arena.Brain(judge=arena.TRUSTING),
-        "Never trusting": arena.Brain(judge=arena.DOUBTING),
+        "Passing by one cell alone": without("wanted", "rival_first", "picky_first", "dear_first"),
+        "Always trusting": arena.Brain(stance=trust.TRUSTING),
+        "Never trusting": arena.Brain(stance=trust.DOUBTING),
         "Told everyone's points (not legal)": arena.Brain(),
     }
     row("Player", "Among copies", "Among strangers", "Among misers")
@@ -132,7 +133,7 @@ def ablations(deals):
         told = name.startswith("Told")
         whole = brain.weights is FITTED and brain.networks is NETWORKS and not told
         # Otherwise copies keep their trust, so that a weakened family does not also fall out.
-        brains = (brain if whole else brain._replace(judge=arena.TRUSTING), brain, brain)
+        brains = (brain if whole else brain._replace(stance=trust.TRUSTING), brain, brain)
         # Misers share the champion's brain, so a switched-off part would change them too.
         games = np.zeros((3 if whole else 2, len(SIZES), len(FLAVORS), deals, 2))
         for company, i, j, number in np.ndindex(games.shape[:-1]):

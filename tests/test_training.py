@@ -29,9 +29,14 @@ def test_tiny_ice_cream_fits_run_and_agree_with_the_champion():
     torch.manual_seed(0)
     trained = networks.train("givers", weights.FITTED, 1, rng)
     assert np.isfinite(trained["last"]).all() and trained["last"][:, -32:].any()
-    assert (evolving.evolve(brain, "doubt", 4, 1, 1.0, rng) != brain.weights).any()
-    rows = [row for company in judge.COSTS for row in judge.watch_game(brain, company, rng)]
-    assert judge.regress(np.array(rows, np.float32), steps=5).shape == brain.judge.shape
+    assert (evolving.evolve(brain, ["doubt"], 4, 1, 1.0, rng) != brain.weights).any()
+    rows = [judge.watch_game(brain, company, rng) for company in judge.COSTS]
+    assert judge.regress(np.concatenate(rows), steps=5).shape == brain.judge.shape
+
+    # The shipped judge finds out misers, whom only these tables can seat, within four rounds.
+    for seats, doubt in ((arena.among_misers(8), 1), (arena.copies(8), 0)):
+        for deal in range(5):
+            assert arena.Position(1, 6, deal, seats).play(brain, 32).minds[0]["doubt"] == doubt
 
     model = networks.Model()
     for part in model.parameters():

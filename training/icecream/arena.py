@@ -10,9 +10,9 @@ from helpings.core import streams
 from helpings.icecream import ceiling, deal, rules
 from helpings.icecream.constants import PASS, TURNS
 from helpings.icecream.players import baselines, champion, strangers
-from helpings.icecream.players.champion.mind import MIND, SIGNS
+from helpings.icecream.players.champion import trust
+from helpings.icecream.players.champion.mind import MIND
 from helpings.icecream.players.champion.network import NETWORKS
-from helpings.icecream.players.champion.trust import JUDGE
 from helpings.icecream.players.champion.weights import FITTED
 
 SEED = 1000  # for fitting; no reported figure uses it
@@ -22,18 +22,16 @@ CHAMPION, MISER, GREEDY, STRANGER = range(4)
 SEAT = np.dtype(
     [("kind", int), ("habits", strangers.HABITS), ("notes", baselines.NOTES)], align=True
 )
+JUDGED = -1.0
 
 
 class Brain(NamedTuple):
     """All that is fitted."""
 
     weights: np.ndarray = FITTED
-    judge: np.ndarray = JUDGE
+    judge: np.ndarray = trust.JUDGE
     networks: np.ndarray = NETWORKS
-
-
-# Judges that ignore every sign but the constant one.
-TRUSTING, DOUBTING = (np.array([[0.0] * (SIGNS - 1) + [9, odds]]) for odds in (-9, 9))
+    stance: float = JUDGED  # or one of those in trust.py, which it then keeps
 
 
 def copies(size):
@@ -79,12 +77,11 @@ def serve(table, mind, seat, brain, told):
     """Take a helping, and return the pass without playing it. `told` gives away all points."""
     sight = table.sight
     seat.notes.blank = 1  # twin games share their seats
-    if told and seat.kind <= MISER:
+    if seat.kind <= MISER:
         catch_up(sight, mind, brain.weights)
-        for other in range(sight.size):
+        for other in range(sight.size * told):
             for flavor in range(sight.flavors):
                 mind.taste[other, flavor] = table.points[other, flavor]
-    judge = DOUBTING.copy() if seat.kind == MISER else brain.judge
     while True:
         points = table.points[sight.seat]
         if seat.kind == STRANGER:
@@ -92,7 +89,10 @@ def serve(table, mind, seat, brain, told):
         elif seat.kind == GREEDY:
             move = baselines.greedy(sight, points, seat.notes, table.chance)
         else:
-            move = champion.act(sight, points, mind, brain.weights, judge, brain.networks)
+            stance = trust.DOUBTING if seat.kind == MISER else brain.stance
+            if stance == JUDGED:
+                stance = trust.judged(mind, sight, points, brain.judge)
+            move = champion.choose(sight, points, mind, brain.weights, brain.networks, stance)
         if move >= PASS:
             return move
         play(table, move)
@@ -115,7 +115,7 @@ def new_minds(count):
 class Position:
     """A game that can be stopped at any turn and played on in several ways.
 
-    Belief is public, so where doubt is fixed the seats may be `of_one_mind` and share the work.
+    Belief is public, so with a fixed stance the seats may be `of_one_mind` and share the work.
     """
 
     def __init__(self, seed, flavors, number, seats, of_one_mind=False):

@@ -23,33 +23,33 @@ from training.icecream import networks as learning
 from training.icecream import weights as evolving
 
 START = weights.read(Path(__file__).with_name("start.json"))
-ROUNDS = 1400
 
 
 def write_weights(fitted):
-    lines = [
-        f'  "{name}": {json.dumps({t: x for t, x in zip(weights.TERMS, row, strict=True) if x})}'
-        for name, row in zip(weights.W._fields, fitted.tolist(), strict=True)
-    ]
+    lines = []
+    for name, row in zip(weights.W._fields, fitted.tolist(), strict=True):
+        stages = {stage: own for stage, own in zip(weights.STAGES, row, strict=True) if any(own)}
+        lines.append(f'  "{name}": {json.dumps(stages)}')
     weights.FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=[*network.FILES, *evolving.STAGES, "judge"])
+    parser.add_argument("part", choices=[*network.FILES, *evolving.PARTS, "judge"])
     parser.add_argument("--effort", type=float, default=1, help="multiplies the number of deals")
     args, rng = parser.parse_args(), np.random.default_rng(arena.SEED)
     torch.manual_seed(arena.SEED)
     torch.set_num_threads(1)
-    if args.part in evolving.STAGES:
-        afresh = ["doubt" in term or args.part == "trusting" for term in weights.TERMS]
+    if args.part in evolving.PARTS:
+        afresh = [["doubt" in stage or args.part == "trusting"] for stage in weights.STAGES]
         brain = arena.Brain(np.where(afresh, START, weights.FITTED))
         write_weights(evolving.fit(brain, args.part, args.effort, rng))
     elif args.part == "judge":
         judge = judging.fit(arena.Brain(), args.effort, rng)
         trust.FILE.write_text("[\n" + ",\n".join(f"  {row}" for row in judge.tolist()) + "\n]\n")
     else:
-        trained = learning.train(args.part, START, round(args.effort * ROUNDS), rng)
+        rounds = round(args.effort * learning.ROUNDS[args.part])
+        trained = learning.train(args.part, START, rounds, rng)
         np.save(network.FILES[args.part], trained)
 
 

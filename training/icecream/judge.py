@@ -11,15 +11,15 @@ from training.icecream import arena
 
 SIZES = (2, 2, 3, 4, 4, 4, 5, 6, 8, 8, 8, 12, 12, 12, 20, 40)
 FLAVORS = (*FLAVOR_COUNTS, 3, 3, 6, 6, 12, 12)
-UNITS, PASSES, GAMES = 32, 3, 5000
-ROWS = 30  # kept from each game
+UNITS, GAMES = 32, 14_400
+ROWS = 90  # the most that are kept from one game
 # What a mistake costs, by company. Doubt among givers feeds on itself, and misers are rare.
-COSTS = {"givers": 7.0, "greedy": 1.0, "strangers": 1.0, "misers": 0.2}
-COMPANIES = ("givers",) * 4 + ("greedy",) * 3 + ("strangers",) * 4 + ("misers",)
+COSTS = {"givers": 400, "wary givers": 40, "greedy": 12, "strangers": 9, "misers": 0.7}
+COMPANIES = ("givers",) * 4 + ("wary givers", "greedy", "strangers", "misers") * 2
 
 
 @numba.njit
-def _watch(table, minds, seats, brain, judges):
+def _watch(table, minds, seats, brain, stances):
     """The signs as each champion saw them before and after its helping, and its stakes."""
     sight, rows = table.sight, []
     while sight.seat >= 0:
@@ -28,9 +28,10 @@ def _watch(table, minds, seats, brain, judges):
             arena.catch_up(sight, mind, brain.weights)
             trust.inspect(mind, sight, points)
         before, stakes = mind.signs.copy(), np.array(trust.stakes(mind, sight, points))
-        judged = arena.Brain(brain.weights, judges[sight.turn], brain.networks)
-        move = arena.serve(table, mind, seat, judged, False)
+        told = arena.Brain(brain.weights, brain.judge, brain.networks, stances[sight.turn])
+        move = arena.serve(table, mind, seat, told, False)
         if seat.kind == arena.CHAMPION and mind.watched:
+            trust.inspect(mind, sight, points)
             for signs in (before, mind.signs.copy()):
                 rows.append(np.append(signs, stakes))
         arena.play(table, move)
@@ -40,33 +41,30 @@ def _watch(table, minds, seats, brain, judges):
 def watch_game(brain, company, rng):
     """Rows of signs, whether the others were selfish, and the row's weight.
 
-    A brain with no judge yet doubts at random.
+    Givers are never shown doubting. They would look like misers, and blur the judge.
     """
-    size, flavors = rng.choice(SIZES), rng.choice(FLAVORS)
+    size, flavors, selfish = rng.choice(SIZES), rng.choice(FLAVORS), "givers" not in company
     seats = {
-        "givers": arena.copies(size),
         "greedy": arena.among_greedy(size),
         "strangers": arena.among_strangers(size, rng),
         "misers": arena.among_misers(min(size, LARGE)),
-    }[company]
-    if brain.judge is None:
-        rates = (0, 0, 0.05) if company == "givers" else (0, 0.5, 1)
-        doubts = rng.random(TURNS) < rng.choice(rates)
-        if company == "givers" and rng.random() < 0.3:  # a false alarm, which it must forgive
-            doubts[rng.integers(2, 16) :][: rng.geometric(1 / 8)] = True
-        judges = np.where(doubts[:, None, None], arena.DOUBTING, arena.TRUSTING)
-    else:
-        judges = np.tile(brain.judge, (TURNS, 1, 1))
+    }.get(company, arena.copies(size))
+    stances = np.full(TURNS, trust.TRUSTING)
+    if selfish:
+        stances[rng.geometric(1 / 12) :] = trust.DOUBTING
+    elif company == "wary givers":  # a false alarm, which it must forgive
+        stances[rng.geometric(1 / 8) :][: rng.geometric(1 / 10)] = trust.WARY
     start = arena.Position(arena.SEED, flavors, rng.integers(2**31), seats)
-    rows = _watch(start.tables[0], start.minds, seats, brain._replace(judge=judges[0]), judges)
-    for i in rng.permutation(len(rows))[:ROWS]:
-        *signs, loss, gain = rows[i]
-        # Misplaced doubt forgoes the family's gain, and misplaced trust wastes the champion's loss.
-        cost = (0.5 + 20 * gain) * (1 + (size == 2)) if company == "givers" else 0.5 + 8 * loss
-        yield [*signs, company != "givers", COSTS[company] * cost * ROWS / min(len(rows), ROWS)]
+    rows = rng.permutation(_watch(start.tables[0], start.minds, seats, brain, stances))[:ROWS]
+    signs, (loss, gain) = rows[:, :-2], rows[:, -2:].T
+    # Misplaced trust wastes the champion's loss. Misplaced doubt forgoes the family's gain, though
+    # a pair shares its points in any case.
+    cost = 0.5 + 8 * loss if selfish else (0.5 + 20 * gain) * (0.2 if size == 2 else 1)
+    weights = COSTS[company] * cost / len(rows)
+    return np.c_[signs, np.full(len(rows), selfish), weights].astype(np.float32)
 
 
-def regress(rows, steps=6000):
+def regress(rows, steps=12_000):
     """Weighted logistic regression through one layer of tanh units."""
     signs, selfish, weight = map(torch.from_numpy, (rows[:, :-2], rows[:, -2], rows[:, -1]))
     mean, spread = signs.mean(dim=0), signs.std(dim=0)
@@ -89,10 +87,5 @@ def regress(rows, steps=6000):
 
 
 def fit(brain, effort, rng):
-    """Each pass adds games played with the judge so far, which so learns from its own mistakes."""
-    brain, rows = brain._replace(judge=None), []
-    for _ in range(PASSES):
-        for game in range(round(effort * GAMES)):
-            rows += watch_game(brain, COMPANIES[game % len(COMPANIES)], rng)
-        brain = brain._replace(judge=regress(np.array(rows, np.float32)))
-    return brain.judge
+    companies = np.resize(COMPANIES, round(effort * GAMES))
+    return regress(np.concatenate([watch_game(brain, company, rng) for company in companies]))

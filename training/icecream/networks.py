@@ -6,16 +6,19 @@ from pytorch_optimizer import SOAP
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from helpings.icecream.constants import FLAVOR_COUNTS, MAX_FLAVORS
-from helpings.icecream.players.champion import network
+from helpings.icecream.players.champion import network, trust
 from helpings.icecream.players.champion.mind import COVERED, SLOTS, STOCK, UNITS, WALL, WORTH
 from helpings.icecream.players.champion.outlook import PRICE
 from training.icecream import arena, twins
 
-FLAVORS = (*FLAVOR_COUNTS, 3, 3, 6, 6, 12, 12, 12, 12)
+_USUAL = (*FLAVOR_COUNTS, 3, 3, 6, 6, 12, 12, 12, 12)
+# Givers lose most with many flavors and many seats, so they practise those most.
+FLAVORS = {"givers": (*_USUAL, 6, 12, 12, 12), "selfish": _USUAL}
 SIZES = {
-    "givers": (2, 2, 2, 3, 4, 4, 4, 5, 6, 7, 8, 8, 8, 10, 12, 12, 12, 12, 0, 0),
+    "givers": (2, 2, 3, 4, 4, 4, 5, 6, 7, 8, 8, 8, 8, 10, 12, 12, 12, 12, 12, 0, 0, 80, 120),
     "selfish": (2, 2, 2, 3, 4, 4, 4, 4, 5, 6, 8, 8, 8, 8, 12, 12, 12, 0),
 }  # 0 is for any larger family
+ROUNDS = {"givers": 2400, "selfish": 1400}
 # For each turn. Among givers the prices stand for the far future, so it can be discounted.
 DISCOUNT, TRACE = {"givers": 0.95, "selfish": 1.0}, {"givers": 0.8, "selfish": 0.88}
 FRESH, KEPT, BATCH, STEPS = 1024, 32768, 128, 14  # lessons, and the steps of each round
@@ -89,10 +92,10 @@ def set_targets(lessons, model, company):
 def gather(company, weights, model, noises, rng):
     """A round's fresh lessons, from the games of the model as it stands."""
     selfish, games = company == "selfish", []
-    judge = arena.DOUBTING if selfish else arena.TRUSTING
-    brain = arena.Brain(weights, judge, np.repeat(model.export(), 2))
+    stance = trust.DOUBTING if selfish else trust.TRUSTING
+    brain = arena.Brain(weights, networks=np.repeat(model.export(), 2), stance=stance)
     while sum(map(len, games)) < FRESH:
-        size, flavors = rng.choice(SIZES[company]), rng.choice(FLAVORS)
+        size, flavors = rng.choice(SIZES[company]), rng.choice(FLAVORS[company])
         size = size or int(np.exp(rng.uniform(np.log(13), np.log(121))))
         seats = arena.among_strangers(size, rng) if selfish else arena.copies(size)
         position = arena.Position(arena.SEED, flavors, int(rng.integers(2**31)), seats, True)

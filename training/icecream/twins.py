@@ -9,8 +9,6 @@ import math
 
 import numba
 import numpy as np
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from helpings.icecream import rules
 from helpings.icecream.constants import LENGTH, MAX_FLAVORS, TURNS, WIDTH
@@ -32,7 +30,7 @@ from helpings.icecream.players.champion.outlook import PRICE
 from helpings.icecream.players.champion.terrain import U
 from training.icecream import arena
 
-_worth = numba.njit(fastmath=True, error_model="numpy")(terrain.worth.py_func)  # sums reordered
+_fast = numba.njit(fastmath=True, error_model="numpy")
 
 # One helping of the champion's in both twins. Points and cells are the first's less the other's.
 LESSON = np.dtype(
@@ -51,6 +49,13 @@ LESSON = np.dtype(
         ("noise", np.float32),  # the usual error at this table
     ],
     align=True,
+)
+_SLOPES = np.dtype(
+    [
+        *((name, GROUND[name]) for name in ("tables", "clashing")),
+        ("own", np.float32, (8, UNITS)),  # scratch
+        ("units", np.int64),  # UNITS. LLVM unrolls a loop of known length, and leaves it scalar
+    ]
 )
 
 
@@ -107,20 +112,10 @@ def play(position, brain, rng):
     return lessons[: _play(tables, arena.new_minds(2), position.seats, brain, leaders, lessons)]
 
 
-@intrinsic
-def _on_the_stack(typing_context):
-    """Room for 8 × UNITS floats. LLVM vectorises a loop only if it knows that nothing overlaps."""
-
-    def allocate(context, builder, signature, arguments):
-        return cgutils.alloca_once(builder, context.get_value_type(numba.float32), 8 * UNITS)
-
-    return numba.types.CPointer(numba.float32)(), allocate
-
-
-@numba.njit(fastmath=True, error_model="numpy")
+@_fast
 def _cell_slopes(ground, slopes, i, error):
     """Add to `slopes` the derivative of `terrain.worth`, times the error."""
-    own = numba.carray(_on_the_stack(), (8, UNITS))
+    own, units = slopes.own, slopes.units
     flavor, ring = ground.top[U(i)], terrain.around(ground, i)
     level, out = U((LEVEL + ground.height[U(i)] - 1) * UNITS), U(WORTH * UNITS)
     for j in range(UNITS):
@@ -128,33 +123,25 @@ def _cell_slopes(ground, slopes, i, error):
         best = max(max(a, b), max(c, d))
         own[0, j], own[2, j] = error * best, error * (a + b + c + d)
         if_best = error * ground.tables[flavor, out + U(j)]
-        if_best /= (
-            np.float32(1e-9)
-            + _flag(a == best)
-            + _flag(b == best)
-            + _flag(c == best)
-            + _flag(d == best)
-        )
+        if_best /= _flag(a == best) + _flag(b == best) + _flag(c == best) + _flag(d == best)
         always = error * ground.tables[flavor, out + U(UNITS + j)]
         own[1, j] = _flag(a > 0) * (always + if_best * _flag(a == best))
         own[3, j] = _flag(b > 0) * (always + if_best * _flag(b == best))
         own[5, j] = _flag(c > 0) * (always + if_best * _flag(c == best))
         own[7, j] = _flag(d > 0) * (always + if_best * _flag(d == best))
-    for j in range(UNITS):
+    for j in range(units):
         slopes.tables[flavor, out + U(j)] += own[0, j]
         slopes.tables[flavor, out + U(UNITS + j)] += own[2, j]
-    for j in range(UNITS):
+    for j in range(units):
         slopes.tables[flavor, level + U(j)] += own[1, j] + own[3, j] + own[5, j] + own[7, j]
     for k in range(8):
         other, start, clash = ring[k]
         # A corner lies under one place of the spoon, and a side under two.
         first, second, share = U(k | 1), U((k - 1) & 7 | 1), np.float32(1 - (k & 1))
-        for j in range(UNITS):
-            own[0, j] = own[first, j] + share * own[second, j]
-        for j in range(UNITS):
-            slopes.tables[other, start + U(j)] += own[0, j]
-        for j in range(UNITS):
-            slopes.clashing[start + U(j)] += clash * own[0, j]
+        for j in range(units):
+            slope = own[first, j] + share * own[second, j]
+            slopes.tables[other, start + U(j)] += slope
+            slopes.clashing[start + U(j)] += clash * slope
 
 
 @numba.njit(inline="always")
@@ -162,7 +149,7 @@ def _flag(truth):
     return np.float32(1) if truth else np.float32(0)
 
 
-@numba.njit(fastmath=True, error_model="numpy")
+@_fast
 def _difference(lesson, ground, slopes, error):
     """The worth of the first twin less the other. Given an error, adds to `slopes` instead."""
     total, flavors, showing = 0.0, lesson.flavors, np.zeros(COVERED + 1)
@@ -176,7 +163,7 @@ def _difference(lesson, ground, slopes, error):
                 if error:
                     _cell_slopes(ground, slopes, i, np.float32(sign * error))
                 else:
-                    total += sign * _worth(ground, i)
+                    total += sign * terrain.worth(ground, i)
         for flavor in range(flavors):
             price, left = float(lesson.facts[flavor, PRICE]), sign * lesson.left[flavor] / 2
             shown = showing[flavor] + showing[COVERED] / flavors
@@ -187,16 +174,16 @@ def _difference(lesson, ground, slopes, error):
     return total
 
 
-@numba.njit(fastmath=True, error_model="numpy")
+@_fast
 def study(lessons, tables, clashing, learning):
     """Each lesson's worth after its helping.
 
     When `learning`, `tables` and `clashing` are overwritten with the slopes of a Huber loss. They
     are worked out here, as each cell's look-ups are slow in Torch. A test checks them.
     """
-    out, grounds = np.empty(len(lessons)), np.zeros(2, GROUND)
-    ground, slopes = grounds[0], grounds[1]
-    ground.clashing[:] = clashing
+    out, grounds, all_slopes = np.empty(len(lessons)), np.zeros(1, GROUND), np.zeros(1, _SLOPES)
+    ground, slopes = grounds[0], all_slopes[0]
+    ground.clashing[:], slopes.units = clashing, UNITS
     for i, lesson in enumerate(lessons):
         for flavor in range(COVERED + 1):
             for j in range(tables.shape[2]):

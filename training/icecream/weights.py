@@ -8,28 +8,34 @@ import numpy as np
 from scipy.optimize import linprog
 
 from helpings.icecream.constants import CELLS, TURNS
-from helpings.icecream.players.champion.weights import ENDING, LARGE, TERMS, W
+from helpings.icecream.players.champion import trust
+from helpings.icecream.players.champion.weights import ENDING, LARGE, STAGES, W
 from training.icecream import arena
 
-SIZES = (2, 3, 4, 4, 8, 8, 12, 12, 40)
+SIZES = (2, 3, 4, 4, 8, 8, 12, 12, 80)
 FLAVORS = (3, 4, 6, 6, 12, 12)
 
 # How far each weight is nudged. A star lets it vary with the flavors and the size as well.
 NUDGES = {
     "base": """choosy* .15 heeded* .12 handy* .2 forget .6 telling* .3 settle .5 stray* .4
-        steady .5 heat* .25 glut* .6 giving* .05 haste* .2 wanted* .4 again .04
-        rival_first .04""",
-    "opening": """choosy .3 heeded .4 handy .5 telling .5 stray .8 heat .5 glut 1 giving .25
-        haste .4 wanted .6 again .15""",
-    # Here a star is for the last turns and the last round.
-    "ending": "heat* .4 glut 1 giving* .1 haste* .3 wanted* .6 again* .1",
+        steady .5 heat* .25 glut* .6 giving* .05 haste* .2 wanted* .4 rival_first .04
+        picky_first* .04 dear_first .2""",
+    "opening": """choosy .3 heeded .4 handy .5 telling .5 stray .8 heat* .5 glut 1 giving* .25
+        haste .4 wanted .6 picky_first .1""",
+    "ending": "heat* .6 giving* .1 haste* .3 wanted* .6 picky_first* .1 dear_first* .4",
+    "last_turns": "heat* .6 giving* .15 haste .4 wanted .6 again* .15 picky_first .15",
+    "last_round": "heat .4 giving* .1 haste .3 wanted .6 picky_first .1",
     "doubt": "haste* .15 wanted* .6 rival_first* .7",
     "doubt_pair": "heat .4 haste .15 wanted .6 rival_first .7",
 }
-# The term fitted, its deals, the pairs of games on each deal, and the step.
-STAGES = {
-    "trusting": (("base", 7000, 1, 3.0), ("opening", 1500, 2, 4.0), ("ending", 1200, 5, 5.0)),
-    "doubting": (("doubt", 6000, 1, 1.0), ("doubt_pair", 1500, 1, 2.0)),
+# The stages that are fitted together, their deals, the pairs of games on each deal, and the step.
+PARTS = {
+    "trusting": (
+        (["base"], 7000, 1, 3.0),
+        (["opening"], 1500, 2, 4.0),
+        (["ending", "last_turns", "last_round"], 1500, 6, 5.0),
+    ),
+    "doubting": ((["doubt"], 6000, 1, 1.0), (["doubt_pair"], 1500, 1, 2.0)),
 }
 
 
@@ -42,18 +48,18 @@ def regrets(points):
     return duals[:size, None] + duals[size:] - points
 
 
-def trial(term, brain, size, flavors, rng):
+def trial(stage, brain, size, flavors, rng):
     """A function from weights to their share on one new deal, up to a constant.
 
     The opening and the ending are played alone, which is quicker and less noisy.
     """
-    seats = arena.among_strangers(size, rng) if "doubt" in term else arena.copies(size)
-    brain = brain._replace(judge=arena.DOUBTING if "doubt" in term else arena.TRUSTING)
+    seats = arena.among_strangers(size, rng) if "doubt" in stage else arena.copies(size)
+    brain = brain._replace(stance=trust.DOUBTING if "doubt" in stage else trust.TRUSTING)
     start = arena.Position(arena.SEED, flavors, int(rng.integers(2**31)), seats, of_one_mind=True)
     span = max(start.span, start.blind / 8)  # some deals leave next to nothing to gain
-    if term == "ending":
+    if stage == "ending":
         start = start.play(brain, TURNS - ENDING + 4)
-    if term != "opening":
+    if stage != "opening":
         return lambda nudged: start.play(brain._replace(weights=nudged)).gain() / span
     regret = regrets(start.tables[0]["points"][:size, :flavors].astype(float))
 
@@ -64,37 +70,36 @@ def trial(term, brain, size, flavors, rng):
     return share
 
 
-def evolve(brain, term, deals, pairs, step, rng):
-    """The brain's weights, with one term of them fitted."""
-    column, words = TERMS.index(term), NUDGES[term].split()
-    after = slice(column + 1, column + 3)
-    nudges, starred = np.zeros(brain.weights.shape), np.zeros(len(W))
-    for name, nudge in zip(words[::2], words[1::2], strict=True):
-        weight = getattr(W, name.rstrip("*"))
-        nudges[weight, column], starred[weight] = float(nudge), name.endswith("*")
-    if term == "ending":
-        nudges[:, after] = (nudges[:, column] * starred)[:, None]
+def evolve(brain, stages, deals, pairs, step, rng):
+    """The brain's weights, with those of some stages fitted."""
+    nudges, starred = np.zeros((2, len(W), len(STAGES)))
+    for stage in stages:
+        words = NUDGES[stage].split()
+        for name, nudge in zip(words[::2], words[1::2], strict=True):
+            at = getattr(W, name.rstrip("*")), STAGES.index(stage)
+            nudges[at], starred[at] = float(nudge), name.endswith("*")
     middle = np.array([np.log(np.divide(values, 6)).mean() for values in (FLAVORS, SIZES)])
 
     fitted, visited = brain.weights, []
     for number in range(deals):
-        size, flavors = 2 if term == "doubt_pair" else rng.choice(SIZES), rng.choice(FLAVORS)
-        share = trial(term, brain._replace(weights=fitted), size, flavors, rng)
+        size, flavors = 2 if "doubt_pair" in stages else rng.choice(SIZES), rng.choice(FLAVORS)
+        share = trial(stages[0], brain._replace(weights=fitted), size, flavors, rng)
+        table = np.log([flavors / 6, min(size, LARGE) / 6]) - middle
         for _ in range(pairs):
-            nudge = nudges * rng.choice([-1, 1], fitted.shape)
+            nudge = np.zeros_like(fitted)
+            nudge[..., 0] = nudges * rng.choice([-1, 1], nudges.shape)
             lead = np.clip((share(fitted + nudge) - share(fitted - nudge)) / 2, -0.04, 0.04)
             move = step * (1 - 0.7 * number / deals) * lead * nudge
-            if term in ("base", "doubt"):
-                table = np.log([flavors / 6, min(size, LARGE) / 6]) - middle
-                move[:, after] = np.outer(move[:, column] * starred, table)
-                move[:, column] -= move[:, after] @ middle
+            move[..., 1:] = (move[..., 0] * starred)[..., None] * table
+            move[..., 0] -= move[..., 1:] @ middle
             fitted = fitted + move
         visited.append(fitted)
     return np.mean(visited[deals // 2 :], axis=0).round(3)
 
 
 def fit(brain, part, effort, rng):
-    for term, deals, pairs, step in STAGES[part]:
-        print(f"Fitting the {term} terms.", flush=True)
-        brain = brain._replace(weights=evolve(brain, term, round(effort * deals), pairs, step, rng))
+    for stages, deals, pairs, step in PARTS[part]:
+        print(f"Fitting: {', '.join(stages)}.", flush=True)
+        weights = evolve(brain, stages, round(effort * deals), pairs, step, rng)
+        brain = brain._replace(weights=weights)
     return brain.weights

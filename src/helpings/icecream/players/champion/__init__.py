@@ -38,7 +38,14 @@ def act(
 ) -> int:
     catch_up(sight, mind, fitted)
     # A fresh mind in mid-turn cannot know how the surface was, so each move judges it anew.
-    doubt = trust.doubt(mind, sight, points, judge)
+    return choose(sight, points, mind, fitted, networks, trust.judged(mind, sight, points, judge))
+
+
+@pasted
+def choose(
+    sight: Struct, points: Struct, mind: Struct, fitted: Struct, networks: Struct, stance: float
+) -> int:
+    doubt = 1.0 * (stance != trust.TRUSTING)
     if mind.planned != sight.turn or mind.doubt != doubt:
         blend(mind.weights, fitted, sight, sight.turn, doubt)
         prices.plan(mind, sight, points)
@@ -50,4 +57,9 @@ def act(
     if not doubt:
         prices.revise(mind, sight)
     move = search.best_spoonful(mind, sight, points)
-    return move if move >= 0 else PASS + passing.best_seat(mind, sight, points)
+    if move >= 0:
+        return move
+    if stance == trust.WARY:
+        blend(mind.weights, fitted, sight, sight.turn, 0.0)
+        mind.planned = -1
+    return PASS + passing.best_seat(mind, sight, points)

@@ -12,7 +12,7 @@ ORIGIN = ROW + 1  # where column (0, 0) lies
 WALL = DEPTH + 1  # its height
 COVERED = MAX_FLAVORS  # stands for the flavor of a cell not yet seen
 
-HABITS, SIGNS = 9, 32  # the first signs are means over the turns watched
+HABITS, SIGNS = 10, 33  # the first signs are means over the turns watched
 FACTS, WIDE = 36, 64  # the network's inputs for each flavor, and the width of its layers
 
 # A flavor's table has SLOTS runs of UNITS numbers. These say where each part starts.

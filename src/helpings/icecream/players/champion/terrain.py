@@ -32,6 +32,8 @@ CORNERS = (0, 1, ROW, ROW + 1)
 FEW = 4  # added to the cells that show of a flavor, before taking the logarithm
 U = np.uint64  # an unsigned index spares Numba's test for a negative one
 _ZERO = np.float32(0)
+# Whole numbers add up alike in any order, so every processor may use its own vectors for a sum.
+_TICKS = np.float32(2**20)  # to a point
 
 # [a cell's height, its neighbour's]: from two or more below to three or more above, empty, or wall.
 KIND = np.clip(np.arange(WALL + 1) - np.arange(WALL + 1)[:, None], -2, 3).astype(np.uint8) + 2
@@ -84,15 +86,16 @@ def places(ground: Struct, flavor: int, level: np.uint64, ring: Struct, unit: np
 @kernel
 def worth(ground: Struct, i: int) -> np.float32:
     """Of the cell on top of a column."""
-    height, flavor, found = ground.height[U(i)], ground.top[U(i)], _ZERO
+    height, flavor, found = ground.height[U(i)], ground.top[U(i)], np.int32(0)
     if 0 < height < WALL:
         ring, tables = around(ground, i), ground.tables
         level = U((LEVEL + min(height, LAYERS) - 1) * UNITS)
         for unit in range(UNITS):
             a, b, c, d = places(ground, flavor, level, ring, U(unit))
             best, total, k = max(max(a, b), max(c, d)), a + b + c + d, WORTH * UNITS + unit
-            found += tables[flavor, U(k)] * best + tables[flavor, U(k + UNITS)] * total
-    return found
+            part = tables[flavor, U(k)] * best + tables[flavor, U(k + UNITS)] * total
+            found = np.int32(found + np.int32(part * _TICKS))
+    return np.float32(found) / _TICKS
 
 
 @kernel

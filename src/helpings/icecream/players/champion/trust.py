@@ -1,9 +1,9 @@
-"""Whether the others give way, judged from how they have served themselves.
+"""Whether the others give way, judged from what they have given up.
 
-Those who give way fill their bowls with their best buys at the posted prices, and so the flavors
-run down evenly. The selfish skim the last cells of whatever is dear and make do with a mixture,
-while the flavors that nobody likes pile up on the surface. How much of each is normal depends
-on the table, so a small fitted network, the judge, weighs the signs.
+Those who give way fill their bowls with their best buys at the posted prices, leave cells that can
+be had singly, and pass to a seat that the surface suits. The selfish skim whatever is dear, and
+pass at random or to a rival, while the flavors that nobody likes pile up. How much of each is
+normal depends on the table, so a small fitted network, the judge, weighs the signs.
 """
 
 import json
@@ -20,9 +20,29 @@ from helpings.icecream.players.champion.weights import LARGE
 from helpings.icecream.rules import cells, spoon
 
 _MEMORY = 40  # turns; older ones fade, so that trust can be lost and won back
+# Its stances. While only wary it stops giving way, but still passes kindly. So copies that have
+# taken fright see that in one another, and calm down.
+TRUSTING, WARY, DOUBTING = 0.0, 0.5, 1.0
+_SURE = 3  # the log odds from which it doubts
 
 FILE = Path(__file__).with_name("trust.json")
 JUDGE = np.array(json.loads(FILE.read_text()))  # a row a unit: its inputs, then its output
+
+
+@kernel
+def _rivalry(mind: Struct, sight: Struct, turn: int) -> float:
+    """How much more the seat that it passed to eats what it does, than the others it could have."""
+    keep_small()
+    seat, most_need = sight.order[turn], mind.need[sight.order[turn + 1]]
+    chosen = total = count = 0.0
+    for other in range(sight.size):
+        if mind.need[other] == most_need:
+            overlap = 0.0
+            for flavor in range(sight.flavors):
+                overlap += mind.pull[seat, flavor] * mind.pull[other, flavor]
+            chosen += overlap * (other == sight.order[turn + 1])
+            total, count = total + overlap, count + 1
+    return float((chosen - total / count) / sight.flavors**1.5)
 
 
 @kernel
@@ -53,7 +73,7 @@ def watch(mind: Struct, sight: Struct, turn: int) -> None:
 
     mind.watched += 1
     wasteful = math.log(0.005 + waste) + 4
-    choice = (20 * waste, wasteful, 20 * paid, 50 * skimmed, ripe)
+    choice = (20 * waste, wasteful, 20 * paid, 50 * skimmed, ripe, _rivalry(mind, sight, turn))
     habits = (*choice, mixture, math.sqrt(kinds), fickle, sight.took[turn, main] / HELPING)
     for i in range(HABITS):
         before = mind.signs[i] if mind.watched > 1 else 0.0
@@ -131,11 +151,11 @@ def inspect(mind: Struct, sight: Struct, points: Struct) -> None:
 
 
 @kernel
-def doubt(mind: Struct, sight: Struct, points: Struct, judge: Struct) -> float:
-    """1 if the others seem selfish, otherwise 0. Half measures do poorly in either company."""
+def judged(mind: Struct, sight: Struct, points: Struct, judge: Struct) -> float:
+    """Its stance towards the others. Paying part of a price does poorly in either company."""
     keep_small()
     if mind.watched == 0:
-        return 0.0
+        return TRUSTING
     inspect(mind, sight, points)
     odds = 0.0
     for unit in range(len(judge)):
@@ -143,4 +163,4 @@ def doubt(mind: Struct, sight: Struct, points: Struct, judge: Struct) -> float:
         for i in range(SIGNS):
             total += judge[unit, i] * mind.signs[i]
         odds += judge[unit, SIGNS] * math.tanh(total)
-    return 1.0 if odds > 0 else 0.0
+    return TRUSTING if odds <= 0 else WARY if odds < _SURE else DOUBTING

@@ -1,6 +1,7 @@
 """The fitted weights. `training/icecream/fit.py` writes them.
 
-Each is a linear function of the circumstances in `TERMS`, or the exponential of one.
+Each is a sum over the `STAGES` of the game, or the exponential of one. A stage has three numbers:
+one counts alone, one times log(flavors / 6) and one times log(size / 6).
 """
 
 import json
@@ -41,32 +42,32 @@ class _Places(NamedTuple):
     # From here on a weight may be negative.
     again: int  # for passing to itself
     rival_first: int  # and for passing to a seat that eats what the champion likes
+    picky_first: int  # or that has few good buys
+    dear_first: int  # or whose buys are dear
 
 
 W = _Places(*range(len(_Places._fields)))
-TERMS = (
+STAGES = (
     "base",
-    "flavors",  # log(flavors / 6)
-    "size",  # log(size / 6), with families above LARGE treated alike
     "opening",  # falls from 1 to 0 over the first OPENING turns
     "ending",  # rises from 0 to 1 over the last ENDING turns
     "last_turns",  # the same over the last eight
     "last_round",  # `ending`, once the seat has no helping to come
     # Among the selfish these replace all of the above.
     "doubt",
-    "doubt_flavors",
-    "doubt_size",
     "doubt_pair",  # at a table of two, where the other's points count in full
 )
-OPENING, ENDING, LARGE = 24, 32, 24
+OPENING, ENDING, LARGE = 24, 32, 24  # families above LARGE are treated alike
+_DOUBT = STAGES.index("doubt")
 
 FILE = Path(__file__).with_name("weights.json")
 
 
 def read(file: Path) -> NDArray[np.float64]:
-    """The coefficients by weight and term. The file leaves out those that are 0."""
+    """[weight, stage, 3]. The file leaves out the stages that are all 0."""
     saved = json.loads(file.read_text())
-    return np.array([[saved[name].get(term, 0) for term in TERMS] for name in W._fields], float)
+    rows = [[saved[name].get(stage, [0, 0, 0]) for stage in STAGES] for name in W._fields]
+    return np.array(rows, float)
 
 
 FITTED = read(FILE)
@@ -80,12 +81,11 @@ def blend(weights: Struct, fitted: Struct, sight: Struct, turn: int, doubt: floa
     to_come = TURNS // sight.size * sight.size - 1 - turn
     opening, ending = max(0.0, 1 - turn / OPENING) ** 2, max(0.0, 1 - to_come / ENDING) ** 2
     last_turns, last_round = max(0.0, 1 - to_come / 8), ending * (to_come < sight.size)
-    terms = (1.0, flavors, size, opening, ending, last_turns, last_round)
-    terms_in_doubt = (1.0, flavors, size, 1.0 * (sight.size == 2))
+    stages = (1.0, opening, ending, last_turns, last_round, 1.0, 1.0 * (sight.size == 2))
     for i in range(len(fitted)):
         total = 0.0
-        for j in range(len(terms)):
-            total += fitted[i, j] * terms[j] * (1 - doubt)
-        for j in range(len(terms_in_doubt)):
-            total += fitted[i, len(terms) + j] * terms_in_doubt[j] * doubt
+        for j in range(_DOUBT, len(stages)) if doubt else range(_DOUBT):
+            total += (
+                fitted[i, j, 0] + fitted[i, j, 1] * flavors + fitted[i, j, 2] * size
+            ) * stages[j]
         weights[i] = math.exp(total) if i < W.again else total
