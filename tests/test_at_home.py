@@ -143,7 +143,8 @@ def test_a_player_can_copy_and_pickle_itself(game, tmp_path):
     return {"True" if game == "fruit" else "icecream.Pass(view.eligible()[0])"}
     """
     top = "import copy, pickle\nfrom helpings import icecream"
-    assert {*"".join(games(player(tmp_path / "p.py", act, top=top), game)).split()} == {"True"}
+    logs = games(player(tmp_path / "p.py", act, top=top), game, size=2, deals=1)
+    assert {*"".join(logs).split()} == {"True"}
 
 
 def test_a_log_that_was_pickled_elsewhere_prints():

@@ -199,7 +199,8 @@ def test_after_draws_from_what_is_covered_and_knows_no_more():
 def test_dish_is_the_games_own_process():
     weights, rng = [8, 4, 2, 1, 1, 0, 0, 0, 0, 0, 0, 3], np.random.default_rng(0)
     results = helpings.tournament("fruit", ["blind"], size=5, market=weights, deals=400, seed=1)
-    real = np.array([results.replay(game)["deal"]["bowls"][0] for game in range(400)])
+    stored = results.stored_games(range(400)).values()
+    real = np.array([game.recording.as_replay()["deal"]["bowls"][0] for game in stored])
     imagined = np.array([fruit.dish(weights, 5, 12, rng) for _ in range(4000)])
     assert imagined.shape[1:] == (5, 12) and (imagined.sum(axis=2) == 12).all()
     for figure in (
