@@ -257,6 +257,14 @@ if 5 < draw < 5.2:
 if draw < 20: self.seat.log(view.left)
 {move}
 """
+ERRATIC_START = """
+draw = random.random() * 30
+if draw < 1: raise ValueError("at the start")
+if draw < 3: time.sleep(0.02)
+if draw < 5: print("é" * 40_000)
+if draw < 9: print("begun")
+if 9 < draw < 10: os._exit(4)
+"""
 ERRATIC_MOVES = {
     "fruit": "return bool(view.bowl @ self.seat.points > 85)",
     "icecream": "return Scoop(random.randrange(-1, 99) // 5, 3) if draw > 40 else Pass(0)",
@@ -267,14 +275,16 @@ ERRATIC_MOVES = {
 def test_a_used_process_errs_just_as_a_new_one(game, odds, deals, tmp_path, monkeypatch, caplog):
     """On Linux a used one is asked by the engine's relay, which hands back all that is unusual."""
     top = "import os, random, time\nfrom helpings.icecream import Pass, Scoop"
-    path = player(tmp_path / "p.py", ERRATIC.format(odds=odds, move=ERRATIC_MOVES[game]), top=top)
+    act = ERRATIC.format(odds=odds, move=ERRATIC_MOVES[game])
+    path = player(tmp_path / "p.py", act, ERRATIC_START, top)
 
     def replays():
         options = {"size": 3, "deals": deals, "seed": 1, "jobs": 1, "time_limit": 0.1}
         results = helpings.tournament(game, [path], **options)
         played = [results.replay(number) for number in range(deals)]
         for fault in [fault for replay in played for fault in replay["faults"]]:
-            fault["place"] = fault["trace"] = ""  # a time-out's may be either line of its loop
+            if fault["kind"] == "timeout":  # which may be at either line of its loop
+                fault["place"] = fault["trace"] = ""
         return played, query(results.folder, "SELECT moves, faults FROM seats ORDER BY game, seat")
 
     monkeypatch.setattr(sandbox, "_LONG_GAME", 10**6)

@@ -181,6 +181,16 @@ def test_after_agrees_with_the_referee(size):
         kept[0][0].after((23, 0), rng)
 
 
+def test_worth_follows_what_after_imagines():
+    (kept, _), rng, values = views(), np.random.default_rng(0), 5 ** np.arange(12)
+    for view, _ in kept[::40]:
+        while scoops := view.scoops():
+            view, worth = view.after(scoops[rng.integers(len(scoops))], rng), np.zeros((23, 14))
+            for scoop in view.scoops():
+                worth[scoop] = sum(values[flavor] for flavor in view.flavors(scoop))
+            assert np.array_equal(view.worth(values), worth)
+
+
 def test_after_draws_from_what_is_covered_and_knows_no_more():
     (kept, deal), rng = views(), np.random.default_rng(0)
     view, move = next((v, m) for v, m in kept[900:] if m and v.height[m.cells[0]] > 1)

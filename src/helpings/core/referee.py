@@ -46,7 +46,10 @@ class Mover(ABC):
         """Its action, which may yet prove illegal, or raise `Foul`."""
 
     def leave(self) -> None:  # noqa: B027
-        """The game is over, or has been abandoned."""
+        """The game is over, or has been abandoned between two moves."""
+
+    def dismiss(self) -> None:  # noqa: B027
+        """An error or a Ctrl-C has ended the game, at any point."""
 
 
 def penalise(mover: Mover, engine: Engine, row: int, foul: Foul) -> None:
@@ -89,8 +92,11 @@ def referee(engine: Engine, row: int, movers: Mapping[int, Mover]) -> Notes:
                 if mover.log:
                     note_log(seat, engine.moves.item(row), mover.log)
                     mover.log = ""
-    finally:
         for mover in movers.values():
             mover.leave()
+    except BaseException:
+        for mover in movers.values():
+            mover.dismiss()
+        raise
     totals, slowest = [sum(t, 0.0) for t in times], [max(t, default=0.0) for t in times]
     return Notes(engine.faults.get(row, []), logs, list(map(len, times)), totals, slowest)

@@ -14,11 +14,10 @@ from helpings.core.faults import Foul
 from helpings.core.jit import Struct, inlined, kernel
 from helpings.core.seat import Floats, Ints, Json, Move
 from helpings.core.streams import REFEREE, address
-from helpings.icecream import ceiling, deal, players, rules
+from helpings.icecream import ceiling, deal, players, rules, spoon
 from helpings.icecream.constants import (
     COLUMNS,
     HELPING,
-    LENGTH,
     MAX_FLAVORS,
     MAX_MOVES,
     PASS,
@@ -27,7 +26,17 @@ from helpings.icecream.constants import (
     TURNS,
     WIDTH,
 )
-from helpings.icecream.view import ELIGIBLE, FLAVORS, HEIGHT, ROOM, SIZE, SPOONS, TOOK, eligible
+from helpings.icecream.view import (
+    ELIGIBLE,
+    FLAVORS,
+    HALVES,
+    HEIGHT,
+    ROOM,
+    SIZE,
+    SPOONS,
+    TOOK,
+    eligible,
+)
 
 
 class _Turn(msgspec.Struct):
@@ -224,14 +233,21 @@ def legal(sight: Struct, spare: Struct, out: Struct) -> None:
         out[PASS + seat] = rules.eligible(sight, seat)
 
 
+_half = inlined(spoon.half)
+
+
 @kernel
 def _look(tables: Struct, row: int, told: int, shown: Struct) -> tuple[int, int]:
     sight = tables[row].sight
-    legal(sight, shown, shown[SPOONS:])
-    for x in range(LENGTH):
-        for y in range(WIDTH):
-            shown[x * WIDTH + y] = sight.top[x, y]
-            shown[HEIGHT + x * WIDTH + y] = sight.height[x, y]
+    top, heights, halves, masks = sight.top, shown[HEIGHT:], shown[HALVES:], shown[SPOONS:]
+    legal(sight, shown, masks)
+    for column in range(COLUMNS):  # as one long row, likewise
+        shown[column], heights[column] = top[0, column], sight.height[0, column]
+    for x in range(SPOON_XS):
+        for y in range(SPOON_YS):
+            place = x * SPOON_YS + y
+            halves[place] = _half(masks[place], top[x, y], top[x, y + 1])
+            halves[PASS + place] = _half(masks[place] >> 2, top[x + 1, y], top[x + 1, y + 1])
     for flavor in range(MAX_FLAVORS):
         shown[TOOK + flavor] = sight.took[sight.turn, flavor]
     shown[ROOM], shown[FLAVORS], shown[SIZE] = sight.room, sight.flavors, sight.size

@@ -1,6 +1,6 @@
 """What a Python player sees and answers."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -21,10 +21,11 @@ from helpings.icecream.constants import (
     WIDTH,
 )
 
-# Where the parts of an observation start, with a byte for each number. First is `top`, and a 0.
-HEIGHT = COLUMNS + 1
+# Where the parts of an observation start, with a byte for each number. First is `top`.
+HEIGHT = COLUMNS
 TOOK = HEIGHT + COLUMNS  # the cells of each flavor so far this turn
-ROOM, FLAVORS, SIZE, SPOONS = range(TOOK + MAX_FLAVORS, TOOK + MAX_FLAVORS + 4)
+ROOM, FLAVORS, SIZE, HALVES = range(TOOK + MAX_FLAVORS, TOOK + MAX_FLAVORS + 4)
+SPOONS = HALVES + 2 * PASS  # HALVES has `spoon.half` for every place, then for its other half
 ELIGIBLE = SPOONS + PASS  # then, for each turn newly finished, its seat and what it took
 
 
@@ -62,20 +63,17 @@ def _spoonful(position: int, mask: int) -> Spoonful:
     return spoonful
 
 
-_BYTE = np.dtype(np.int8)
-_PLACES = SPOON_XS, SPOON_YS
+_BYTE, _UNSIGNED = np.dtype(np.int8), np.dtype(np.uint8)
+_PLACES, _HALVES = (SPOON_XS, SPOON_YS), (2, SPOON_XS, SPOON_YS)
 _COUNTS = bytes(spoon.cells(mask) for mask in range(256))
-# A spoon's first column, and [corner, mask] the step from it to a column that is taken from. If
-# none is, the step leads past the last. One table of the sums would crowd the processor's cache.
-_FIRSTS = np.tile(np.arange(COLUMNS).reshape(LENGTH, WIDTH)[:-1, :-1], (len(CORNERS), 1, 1))
-_STEPS = np.array(
-    [
-        np.where(np.arange(16) >> bit & 1, x * WIDTH + y, COLUMNS)
-        for bit, (x, y) in enumerate(CORNERS)
-    ]
-)
+_highest, _half = cache(spoon.highest), cache(spoon.half)
 
-_highest = cache(spoon.highest)
+
+@lru_cache(256, typed=True)
+def _worth_of_halves(*values: float) -> NDArray[Any]:
+    """Indexed by `spoon.half`. Most players ask about the same values again and again."""
+    each = np.array((0, *values, *[0] * (MAX_FLAVORS - len(values))))
+    return np.ravel(np.add.outer(each, each))
 
 
 @cache
@@ -90,7 +88,7 @@ def _around(x: int, y: int, mask: int) -> tuple[list[int], list[tuple[int, ...]]
     taken = _spoonful(x * SPOON_YS + y, mask).cells
     near = {(i - dx, j - dy) for i, j in taken for dx, dy in CORNERS}
     return [i * WIDTH + j for i, j in taken], [
-        (SPOONS + i * SPOON_YS + j, *(HEIGHT + (i + dx) * WIDTH + j + dy for dx, dy in CORNERS))
+        (i * SPOON_YS + j, *((i + dx) * WIDTH + j + dy for dx, dy in CORNERS))
         for i, j in near
         if 0 <= i < SPOON_XS and 0 <= j < SPOON_YS
     ]
@@ -166,11 +164,9 @@ class View:
         values = np.asarray(values)
         if values.shape != (flavors := self._now[FLAVORS],):
             raise ValueError(f"worth takes one value for each of the {flavors} flavors.")
-        tops = values.take(np.frombuffer(self._now, _BYTE, HEIGHT))
-        tops[COLUMNS] = 0
-        taken = _STEPS.take(np.ndarray(_PLACES, _BYTE, self._now, SPOONS), 1)
-        taken += _FIRSTS
-        sums: NDArray[Any] = np.add.reduce(tops.take(taken, None, None, "clip"))
+        halves = np.ndarray(_HALVES, _UNSIGNED, self._now, HALVES)
+        both = _worth_of_halves(*values.tolist()).take(halves)
+        sums: NDArray[Any] = both[0] + both[1]
         return sums
 
     def after(self, scoop: tuple[int, int], rng: np.random.Generator) -> View:
@@ -193,10 +189,15 @@ class View:
                 covered[flavor] -= 1
             now[column] = flavor & 255
         now[ROOM] -= len(columns)
+        height = now[HEIGHT:TOOK]
         for place, a, b, c, d in places:
-            now[place] = _highest(now[a], now[b], now[c], now[d])
+            now[SPOONS + place] = mask = _highest(height[a], height[b], height[c], height[d])
+            now[HALVES + place] = _half(mask, now[a], now[b])
+            now[HALVES + PASS + place] = _half(mask >> 2, now[c], now[d])
         if now[ROOM] < len(CORNERS):
             now[SPOONS:ELIGIBLE] = now[SPOONS:ELIGIBLE].translate(_legal(now[ROOM]))
+            halves = np.ndarray(_HALVES, _UNSIGNED, now, HALVES)
+            halves *= np.ndarray(_PLACES, _BYTE, now, SPOONS) > 0
         view = View(now, self._earlier, self._writable)
         view.__dict__["_covered"] = covered
         return view

@@ -145,13 +145,17 @@ class _Loader(SourceFileLoader):
         super().__init__(name, path)
         self._modules = modules
 
+    @functools.cached_property
+    def _code(self) -> tuple[CodeType, list[warnings.WarningMessage]]:
+        return _compiled(self, os.stat(self.path).st_mtime_ns)
+
     def exec_module(self, module: ModuleType) -> None:
         first = self._modules.by_file.setdefault(self.path, module)
         if first is not module:
             sys.modules[self.name] = first
             return
         try:
-            code, noted = _compiled(self, os.stat(self.path).st_mtime_ns)
+            code, noted = self._code
             for each in noted:  # in every game, so that logs do not depend on the process
                 warnings.showwarning(each.message, each.category, each.filename, each.lineno)
             exec(code, vars(module))

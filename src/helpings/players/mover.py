@@ -1,6 +1,5 @@
 """A hosted player in its seat."""
 
-import sys
 from collections.abc import Collection, Hashable
 from typing import TYPE_CHECKING
 
@@ -41,7 +40,7 @@ class HostedMover(Mover):
         self._transcript: Transcript | None = None
         self._told = self._strikes = 0
         self._place: tuple[Relay, NDArray[np.int8], int] | None = None  # with lineup and seat
-        self._is_lent = False
+        self._has_started = False  # the process knows of this game
         self.spent = 0.0
 
     @property
@@ -50,43 +49,50 @@ class HostedMover(Mover):
 
     def join(self, engine: Engine, row: int, seat: int) -> None:
         """Only a used process is relayed, as a new one's folder is looked at after each move."""
-        if engine.relay and self._sandbox.takes_bytes and self._restart():
+        if engine.relay and self._sandbox.takes_bytes and self._take_used():
             self._place = engine.relay, engine.lineups[row], seat
             self._lend()
 
+    def _take_used(self) -> Process | None:
+        self._process = self._sandbox.waiting(self._deal)
+        is_replayed = self._process and self._sandbox.replays.wants_next()
+        self._transcript = [(self._start, None)] if is_replayed else None
+        return self._process
+
     def _lend(self) -> None:
-        if self._place and self._process and self._process.deals:
+        if self._place and (process := self._process) and process.deals:
             relay, lineup, seat = self._place
-            if line := self._process.lend(self._limits.seconds, self._told, bool(self._transcript)):
+            start, keeps = None if self._has_started else self._start, bool(self._transcript)
+            if line := process.lend(start, self._limits.seconds, self._told, keeps):
                 relay.connect(seat, line)
-                self._is_lent, lineup[seat] = True, RELAYED
+                lineup[seat] = RELAYED
 
     def _take_back(self) -> None:
-        if self._place and self._process and self._is_lent:
+        if self._place and self._process:
             relay, lineup, seat = self._place
-            line, sent, heard = relay.disconnect(seat)
-            self.spent += self._process.take_back(line, sent, heard)
-            self._is_lent, self._told, lineup[seat] = False, line.told, OUTSIDER
-
-    def _restart(self) -> bool:
-        sandbox = self._sandbox
-        if (used := sandbox.waiting(self._deal)) and sandbox.restart(used, self._start):
-            self._process = used
-            self._transcript = [(self._start, None)] if sandbox.replays.wants_next() else None
-        return self._process is not None
+            if lineup.item(seat) == RELAYED:
+                line, sent, heard = relay.disconnect(seat)
+                started = not (self._has_started or line.start)
+                self.spent += self._process.take_back(line, sent, heard, started)
+                self._has_started |= started
+                self._told, lineup[seat] = line.told, OUTSIDER
 
     def begin(self) -> None:
-        """Take a process. A player that cannot start would only fail again, so it is out."""
-        self._told = 0
-        if not self._restart():
+        """Tell a process of the game. One that cannot start would only fail again, so it is out."""
+        used, self._process, self._told = self._process or self._take_used(), None, 0
+        transcript, self._transcript = self._transcript, None
+        if used and self._sandbox.restart(used, self._start):
+            self._process, self._transcript = used, transcript
+        else:
             self._process, self.out = self._sandbox.start(), True
             self._ask(self._start, self._limits.to_start)
             self.out, self.spent = False, 0.0
+        self._has_started = True
 
     def move(self, engine: Engine, row: int) -> int:
-        if self._process is None:
-            self.begin()
         self._take_back()
+        if not (self._process and self._has_started):
+            self.begin()
         seen, self._told = engine.observe(row, self._told)
         try:
             if self._sandbox.takes_bytes:
@@ -119,7 +125,8 @@ class HostedMover(Mover):
         finally:
             self.seconds = process.seconds
             self.spent += process.seconds
-            if process.log:
+            # What a start prints waits for the first move, as it does in a used process.
+            if process.log and (request is not self._start or move is FAULT):
                 self.log += self._sandbox.tidy(process.log.decode(errors="replace"))
                 process.log = b""
             if self._transcript:
@@ -127,16 +134,15 @@ class HostedMover(Mover):
 
     def leave(self) -> None:
         self._take_back()
-        if sys.exception():  # a request may be under way
-            self.dismiss()
         if self._process:
             self._sandbox.release(self._process, self._deal, self.spent)
             self._process = None
-        if self._transcript:
+        if self._transcript and self._has_started:
             self._sandbox.replays.add(self._transcript)
 
     def dismiss(self) -> None:
-        """Leave, and let the process play no more."""
+        """Its process plays no more, as a request may be under way."""
+        self._take_back()
         if self._process:
             self._sandbox.stop(self._process)
         self._process = self._transcript = None

@@ -94,7 +94,7 @@ class _Server:
         else:
             os.write(self._answers, _encode({"id": self._id, **answer}) + b"\n")
 
-    def _obey(self, request: Json) -> Json:
+    def _obey(self, request: Json) -> Json | int:
         has_played, self._id = self._id >= 0, request["id"]
         if request["type"] == "post_mortem":
             self._debugger.post_mortem()
@@ -113,7 +113,7 @@ class _Server:
         if request["type"] != "start":
             return {}
         self._move = build(self._adapter, player, request, _write_log, self._folder, True)
-        return {"reusable": True}
+        return 0
 
     def _read_line(self) -> str:
         """For the debugger. The answer that is under way then goes to the reply."""

@@ -10,7 +10,7 @@ import msgspec
 
 from helpings.core.errors import brief
 from helpings.core.faults import LOG_LIMIT, Foul
-from helpings.core.line import LENGTH_BYTES, MAX_LINE_BYTES, QUICK, Line
+from helpings.core.line import LENGTH_BYTES, MAX_LINE_BYTES, MAX_START_BYTES, QUICK, Line
 from helpings.core.seat import Json
 from helpings.sandbox.launch import Child
 from helpings.sandbox.limits import BACKSTOP, MAX_PROCESSES
@@ -72,8 +72,8 @@ class Connection:
         if isinstance(request, bytes):
             kind, line = "act", len(request).to_bytes(LENGTH_BYTES) + request
         else:
+            kind, line = request["type"], self._numbered(request)
             self._id += 1
-            kind, line = request["type"], _encode(request | {"id": self._id}) + b"\n"
         self._send(line[self._sent :])
         self._sent = 0
         quick = self._unread or (self._answered and self._answered.poll(QUICK))
@@ -94,16 +94,21 @@ class Connection:
             raise Foul(kind, error.message[:600], error.place[:200], error.trace[-4000:])
         return answer.move
 
-    def lend(self, limit: float, told: int, keeps: bool) -> Line | None:
-        """For a relay to ask through, unless something is still under way."""
-        if self.meter.clock is None or self._unsent or self._unread or self.log:
-            return None
-        return Line._make((*self._files, self.meter.clock, self._charged, limit, told, keeps))
+    def _numbered(self, request: Json) -> bytes:
+        return _encode(request | {"id": self._id + 1}) + b"\n"
 
-    def take_back(self, line: Line, sent: int, heard: bytes) -> float:
-        """Returns the CPU time of the relayed moves. `sent` bytes of the next request have gone."""
+    def lend(self, start: Json | None, limit: float, told: int, keeps: bool) -> Line | None:
+        """For a relay to ask through, after any `start`, unless something is still under way."""
+        clock, first = self.meter.clock, self._numbered(start) if start else b""
+        if clock is None or self._unsent or self._unread or self.log or first[MAX_START_BYTES:]:
+            return None
+        return Line._make((first, *self._files, clock, self._charged, limit, told, keeps))
+
+    def take_back(self, line: Line, sent: int, heard: bytes, started: bool) -> float:
+        """Returns the CPU time of what was relayed. `sent` bytes of the next request have gone."""
         seconds, self._charged = line.charged - self._charged, line.charged
         self._sent, self._unread = sent, heard
+        self._id += started
         return seconds
 
     def check_answer(self) -> None:
@@ -173,7 +178,7 @@ class Connection:
     def _answer_in(self, line: bytes) -> _Answer | None:
         """Other lines are the player's own printing, and an answer with an old id is ignored."""
         if self._takes_bytes and line.isdigit():
-            return _Answer(self._id, int(line[:9]))
+            return _Answer(self._id, int(line[:9]), reusable=True)
         try:
             answer = _decode(line)
         except ValueError, RecursionError, msgspec.DecodeError:
@@ -188,7 +193,7 @@ class Connection:
         return answer if answer.id == self._id else None
 
     def _keep(self, text: bytes) -> None:
-        if len(self.log) <= LOG_LIMIT:
+        if len(self.log) <= 4 * LOG_LIMIT:  # a character may take four bytes
             self.log += text
 
     def last_words(self, wait: float) -> str:
