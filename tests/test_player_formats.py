@@ -1,6 +1,7 @@
 """Files, packages, the two course formats and commands."""
 
 import json
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -74,7 +75,7 @@ def test_debug_gives_each_package_its_own_helpers_data_and_hashing(tmp_path):
 
 def test_a_file_plays_alike_hosted_debugged_and_in_an_odd_path(tmp_path):
     path = tmp_path / "Zoë's [new] a=b" / "my player.py"
-    cli("new", "icecream", path)
+    assert shlex.split(cli("new", "icecream", path).stdout.split(": ")[-1])[-1] == str(path)
     hosted, here = (
         helpings.play("icecream", [f"me={path}", "random"], seed=3, debug=d) for d in (False, True)
     )
@@ -127,13 +128,16 @@ def test_the_2013_format_gets_the_calls_that_the_course_made(tmp_path):
 def test_java_statics_are_fresh_in_a_jvm_that_is_kept(tmp_path):
     team = java(
         tmp_path / "team",
-        'System.out.println("pid " + ProcessHandle.current().pid()); return true;',
+        """class Inner { boolean found = Player.class.getResource("data.txt") != null; }
+        System.out.println("pid " + ProcessHandle.current().pid() + " " + new Inner().found);
+        return true;""",
     )
     results = helpings.tournament("fruit", [team], company=["blind"], size=2, deals=3, jobs=1)
     said = [e["text"].splitlines() for game in range(6) for e in results.replay(game)["logs"]]
     assert {lines[0][:6] for lines in said} == {"init 1"} and len(said) == 6
     first, second = ({lines[-1] for lines in said[seat::2]} for seat in range(2))
     assert len(first) == len(second) == 1 and first != second  # no JVM meets a deal twice
+    assert first.pop().endswith("true")
 
 
 @needs_java

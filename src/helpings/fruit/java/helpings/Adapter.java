@@ -11,8 +11,6 @@ import java.io.FileOutputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.Properties;
 
 /** Speaks the line protocol for a 2013 entry. Arguments: its classes, its files, its class. */
@@ -22,7 +20,7 @@ public final class Adapter {
     private final Properties properties = System.getProperties();
     private final int threads = Thread.activeCount();
     private final String[] arguments;
-    private URLClassLoader loader;
+    private GameLoader loader;
     private Seat seat;
 
     private Adapter(String[] arguments) {
@@ -63,7 +61,7 @@ public final class Adapter {
         System.setErr(log);
         System.setProperties((Properties) properties.clone());
         // A new loader gives each game its own static fields.
-        loader = new URLClassLoader(new URL[] {url(arguments[0]), url(arguments[1])});
+        loader = new GameLoader(new File(arguments[0]), new File(arguments[1]));
         Class<? extends Player> entry = loader.loadClass(arguments[2]).asSubclass(Player.class);
         if (line.contains("\"type\":\"start\"")) {
             Player player = entry.getDeclaredConstructor().newInstance();
@@ -91,10 +89,6 @@ public final class Adapter {
             throw first;
         }
         return keep;
-    }
-
-    private static URL url(String folder) throws Exception {
-        return new File(folder).toURI().toURL();
     }
 
     // The JDK has no JSON parser, and all that is read here is whole numbers that we wrote.
