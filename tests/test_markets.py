@@ -41,6 +41,9 @@ def read(text):
         "kiwi;apples;cherries\n0,25;0,5;0,25",
         "fruit,weight,note\nkiwi,1,ripe\napples,2,\ncherries,1,dear",
         "A,C,K\n2,1,1",
+        "APPLES,2,in season\nCHERRIES,1,dear\nKIWI,1,hard to get",
+        "Market A\n2 0 1 0 0 0 0 0 0 0 1 0",
+        "Market B\nkiwi 1\napples 2\ncherries 1",
     ],
 )
 def test_a_market_reads_as_people_save_it(text):

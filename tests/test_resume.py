@@ -188,6 +188,18 @@ def test_a_damaged_part_of_an_earlier_plan_is_played_again(caplog):
     assert run(["blind"]) == first and f"{part.name} is damaged" in caplog.text
 
 
+def test_what_is_left_of_an_earlier_plan_keeps_its_checksum(caplog):
+    def run(*players):
+        helpings.tournament("fruit", players, size=2, deals=3, seed=1, jobs=1, out="out")
+        return rows("out")
+
+    first, _ = run("blind", "threshold", "secretary"), run("blind", "threshold", "strangers")
+    [part] = Path("out/superseded").iterdir()
+    assert len(pandas.read_parquet(part)) < len(first) / 2
+    part.write_bytes(part.read_bytes().replace(b"DuckDB", b"DuckDC"))  # it still decodes
+    assert run("blind", "threshold", "secretary") == first and "is damaged" in caplog.text
+
+
 def test_handouts_go_when_the_games_change_and_only_then():
     cli("tournament", "fruit", "blind", "threshold", "--deals", 2, "--out", "out")
     notes = write(Path("out/faults/notes.txt"), "mine")

@@ -205,6 +205,20 @@ submission_13:
 }
 
 
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("utf-8", ["José", "张三"]), ("cp437", ["José", "Josè"]), ("gbk", ["张三", "李四"])],
+)
+def test_a_zip_that_does_not_name_its_encoding_loses_nobody(encoding, names):
+    spelt = [name.encode(encoding) for name in names]
+    stand_ins = [letter * len(name) for letter, name in zip("QZ", spelt, strict=True)]
+    content = zipped({f"{name}.py": sound(i) for i, name in enumerate(stand_ins)})
+    for stand_in, name in zip(stand_ins, spelt, strict=True):
+        content = content.replace(stand_in.encode(), name)
+    found, left_out = entries(lay_out(".", {"all.zip": content}) and "all.zip")
+    assert len(found) == 2 and not left_out and (encoding == "gbk" or set(found) == set(names))
+
+
 @pytest.mark.parametrize("is_zipped", [False, True])
 @pytest.mark.parametrize(
     ("files", "ranked", "unplayable"),

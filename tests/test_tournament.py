@@ -232,6 +232,19 @@ def test_a_plan_file_is_the_same_as_options(tmp_path):
     assert rows("plans/out") == rows("typed")
 
 
+def test_a_folder_beside_a_plan_does_not_take_a_words_place(tmp_path):
+    for name in ("champion", "uniform", "node"):
+        write(tmp_path / "plans" / name / "p.js", "")
+    plan = """
+    game = "fruit"
+    players = ["house=champion", "cmd:node node/p.js"]
+    market = "uniform"
+    """
+    given = plan_file.read(write(tmp_path / "plans/plan.toml", plan))
+    assert given["players"] == ["house=champion", f"cmd:node {tmp_path}/plans/node/p.js"]
+    assert given["market"] == ["uniform"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -1,7 +1,6 @@
 """Going over a sample of each player's games with the champion."""
 
 import collections
-import itertools
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -64,11 +63,10 @@ def review(results: Results, entries: Sequence[int], rows: float) -> dict[int, R
             found[entry] = Reviewed([labels | row for row in its], 1, len(own))
         return found
 
-    reviewed, jobs = {entry: Reviewed() for entry in entries}, sample()
+    reviewed = {entry: Reviewed() for entry in entries}
     with ThreadPoolExecutor(loky.cpu_count()) as pool:
-        while batch := list(itertools.islice(jobs, 64)):
-            parts = (found.items() for found in pool.map(go_over, batch))
-            for entry, part in itertools.chain.from_iterable(parts):
+        for found in pool.map(go_over, sample(), buffersize=64):
+            for entry, part in found.items():
                 reviewed[entry].rows += part.rows
                 reviewed[entry].games += part.games
                 reviewed[entry].seats += part.seats

@@ -69,6 +69,7 @@ def _show(result: helpings.Result, columns: list[Column], replay: Path | None) -
     import numpy as np
 
     from helpings.analysis import faults
+    from helpings.core.files import quoted
 
     rows = []
     for seat, (name, score) in enumerate(zip(result.players, result.scores, strict=True)):
@@ -85,6 +86,6 @@ def _show(result: helpings.Result, columns: list[Column], replay: Path | None) -
         groups = faults.grouped((result.players[f.seat], 0, f) for f in result.faults)
         screen.say(f"\n{faults.sheet(groups)}\n")
     if replay:
-        screen.say(f"Watch it with: helpings view {replay}")
+        screen.say(f"Watch it with: helpings view {quoted(replay)}")
     elif result.notes.logs:
         screen.say("To read what the players printed, in the viewer, add --replay FILE.json.")

@@ -17,6 +17,7 @@ commands = typer.Typer()
 def new(game: o.Game, file: Annotated[Path, Argument(metavar="FILE.py")]) -> None:
     """Write a short player to start from."""
     from helpings import games
+    from helpings.core.files import quoted
 
     if not (starter := games.load(game).starter):
         raise UsageError(f"{games.load(game).title} has no player to start from.")
@@ -26,7 +27,7 @@ def new(game: o.Game, file: Annotated[Path, Argument(metavar="FILE.py")]) -> Non
         raise UsageError(f"{file} already exists. Name a new file.")
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(starter.read_text("utf-8").replace("THIS_FILE", file.name), "utf-8")
-    screen.say(f"Wrote {file}. It already plays: helpings check {game} {file}")
+    screen.say(f"Wrote {file}. It already plays: helpings check {game} {quoted(file)}")
 
 
 @commands.command()

@@ -85,15 +85,16 @@ def _new_folder(game: str) -> Path:
 
 
 def _run(plan: dict[str, Any], resume: Path | None = None) -> helpings.Results:
+    from helpings.core.files import quoted
+
     log = logging.getLogger("helpings")
     try:
         with screen.progress_bar() as progress:
             finished = helpings.tournament(**plan, progress=progress)
     except KeyboardInterrupt:
         if "out" in plan:
-            log.info(
-                "Stopped. To resume, run the same command with --out %s", resume or plan["out"]
-            )
+            folder = quoted(resume or plan["out"])
+            log.info("Stopped. To resume, run the same command with --out %s", folder)
         raise
     if "out" in plan:
         results.write_up(finished)

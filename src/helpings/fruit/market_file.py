@@ -30,6 +30,8 @@ def by_name(pairs: Iterable[tuple[str, Any]]) -> list[Any]:
 
 def parse(text: str) -> list[float]:
     rows = _rows(text)
+    if rows[1:] and _is_lettered_title(rows[0]):
+        del rows[0]
     first = next((i for i, row in enumerate(rows) if any(map(_is_fruit, row))), None)
     if first is None:
         return _unnamed(rows)
@@ -52,7 +54,7 @@ def _rows(text: str) -> list[list[str]]:
     numbered = wholes in ([*range(FRUITS)], [*range(1, FRUITS + 1)])
     one_column = len(wholes) > 2 and not numbered
     delimiter = next((mark for mark in ";\t|" if mark in last), ";" if one_column else ",")
-    if delimiter == "," and re.search(r"[^, ] +[^, ]", last) and not re.search("[a-z],", last):
+    if delimiter == "," and re.search(r"[^, ] +[^, ]", last) and not re.search("(?i)[a-z],", last):
         rows = [line.split() for line in lines]
     else:
         rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
@@ -96,6 +98,12 @@ def _named(pairs: list[tuple[str, str]]) -> list[float]:
     """An empty cell is an absent fruit, and a spreadsheet's total is no fruit."""
     kept = [(name, cell) for name, cell in pairs if name.lower() not in ("total", "sum")]
     return by_name((name, _number(cell or "0")) for name, cell in kept)
+
+
+def _is_lettered_title(row: list[str]) -> bool:
+    """Such as Market A, whose letter is no fruit's initial."""
+    fruits = list(filter(_is_fruit, row))
+    return fruits == row[-1:] and len(row[-1]) == 1 and len(row) > 1 and not _is_pair(row)
 
 
 def _is_pair(row: list[str]) -> bool:

@@ -65,7 +65,8 @@ def _gradescope(items: dict[str, Item]) -> _Students:
         return {}
     students = _Students()
     try:
-        for key, about in yaml.load(metadata.read(), yaml.CBaseLoader).items():
+        loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+        for key, about in yaml.load(metadata.read(), loader).items():
             name = " & ".join(person[":name"] for person in about[":submitters"]) or key
             students[name.replace("/", " "), key.split("_")[-1]] = items.pop(key, Folder(dict))
     except yaml.YAMLError, AttributeError, KeyError, TypeError:

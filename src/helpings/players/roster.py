@@ -50,14 +50,12 @@ def entered(
     found, rivals = _found(host, players, unguarded)
     everyone = named([entrant for entrant, _ in found])
     outcomes = dict(zip(everyone, _loaded(host, everyone), strict=True))
+    untried = []
     for entrant, (_, is_submitted) in zip(everyone, found, strict=True):
         if not is_submitted:
             _required(entrant, outcomes[entrant])
-    untried = [
-        entrant
-        for entrant, (_, is_submitted) in zip(everyone, found, strict=True)
-        if is_submitted and isinstance(outcomes[entrant], Entrant)
-    ]
+        elif isinstance(outcomes[entrant], Entrant):
+            untried.append(entrant)
     starts = tryout.starts(host, grid) if untried else []
     errors = host.try_each(untried, lambda entrant: entrant.construct(host, starts))
     outcomes |= {entrant: error for entrant, error in zip(untried, errors, strict=True) if error}

@@ -1,6 +1,7 @@
 """Folders and zip archives, read alike and only as far as needed. Nothing is unpacked to disk."""
 
 import collections
+import contextlib
 import functools
 import io
 import os
@@ -171,9 +172,11 @@ def _unzipped(file: Path | IO[bytes]) -> dict[str, Item]:
 
     entries = _Entries()
     for info in archive.infolist():
-        # Macs write UTF-8 without saying so.
-        name = info.filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437", "replace")
-        *folders, last = re.split(r"[/\\]", name.decode(errors="replace").replace(":", "_"))
+        name = info.filename
+        if not info.flag_bits & 0x800:  # Macs write UTF-8 without saying so
+            with contextlib.suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        *folders, last = re.split(r"[/\\]", name.replace(":", "_"))
         path = "/".join([*(folder for folder in folders if folder not in ("", ".")), last])
         entries.append((path, File(info.file_size, functools.partial(read, info))))
     return _grouped(entries)

@@ -43,8 +43,8 @@ def scan(paths: Iterable[Path]) -> str:
     return f"read_parquet({literal(names)}, hive_partitioning = false)"
 
 
-def encode(columns: str, arrays: Mapping[str, Any], long_rows: bool = False) -> bytes:
-    """A Parquet file of the SQL `columns`, selected from NumPy arrays."""
+def encode(query: str, arrays: Mapping[str, Any] | None = None, long_rows: bool = False) -> bytes:
+    """A Parquet file of a query's rows. The NumPy arrays are its table `arrays`."""
     if not hasattr(_thread, "connection"):
         _thread.connection = connect(threads=1)
     # Looking for repeats among many distinct numbers is a third of the cost of writing.
@@ -54,10 +54,9 @@ def encode(columns: str, arrays: Mapping[str, Any], long_rows: bool = False) -> 
     with tempfile.TemporaryDirectory(prefix="helpings-") as folder:
         path = Path(folder, "part.parquet")
         try:
-            _thread.connection.register("arrays", arrays)
-            _thread.connection.execute(
-                f"COPY (SELECT {columns} FROM arrays) TO {literal(path)} ({options})"
-            )
+            if arrays:
+                _thread.connection.register("arrays", arrays)
+            _thread.connection.execute(f"COPY ({query}) TO {literal(path)} ({options})")
         except duckdb.IOException as error:
             raise UsageError(f"Cannot write a temporary file: {error}") from None
         finally:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -57,17 +58,17 @@ def read(path: Path) -> Json:
             raise UsageError(f"The plan's {key} is wrong: {error}.") from None
     if "game" not in plan:
         raise UsageError(f'{path} must name its game, as in: game = "{meant[0].name}"')
-    plan["game"], builtins = meant[0].name, meant[0].builtins
+    plan["game"], base = meant[0].name, path.parent
     for key in {"players", "company", *options} & plan.keys():
         values = plan[key] if isinstance(plan[key], list) else [plan[key]]
         plan[key] = [
-            _rebased(value, path.parent)
-            if isinstance(value, str) and value not in builtins
+            _rebased(value, base, meant[0].builtins)
+            if isinstance(value, str) and (key not in options or os.path.isfile(base / value))
             else value
             for value in values
         ]
     if "out" in plan:
-        plan["out"] = path.parent / os.path.expanduser(plan["out"])
+        plan["out"] = base / os.path.expanduser(plan["out"])
     return plan
 
 
@@ -101,11 +102,14 @@ def _parse(path: Path) -> Json:
     return given
 
 
-def _rebased(text: str, base: Path) -> str:
+def _rebased(text: str, base: Path, builtins: Collection[str] = ()) -> str:
     label, rest = split_label(text)
     if label and not any(os.path.exists(base / p) for p in (text, text.partition(":")[0])):
-        return f"{label}={_rebased(str(rest), base)}"
+        return f"{label}={_rebased(str(rest), base, builtins)}"
     if text.startswith("cmd:"):
-        return "cmd:" + shlex.join(_rebased(word, base) for word in split_command(text[4:]))
+        # As in a shell, a program with no slash in its name is looked for on the PATH.
+        words = enumerate(split_command(text[4:]))
+        return "cmd:" + shlex.join(_rebased(w, base) if i or "/" in w else w for i, w in words)
     paths = text, parameters.split(text)[0].partition(WITHIN)[0]
-    return str(base.absolute() / text) if any(os.path.lexists(base / p) for p in paths) else text
+    is_there = text not in builtins and any(os.path.lexists(base / p) for p in paths)
+    return str(base.absolute() / text) if is_there else text

@@ -20,10 +20,10 @@ def games(tournament: Tournament, job: Job, played: Played) -> bytes:
         "moves": moves,
     }
     if not played.notes:
-        return parquet.encode("*, '' AS notes", arrays)
+        return parquet.encode("SELECT *, '' AS notes FROM arrays", arrays)
     arrays["notes"] = np.full(count, "", object)
     arrays["notes"][list(played.notes)] = np.array(list(played.notes.values()), object)
-    return parquet.encode("*", arrays, long_rows=True)
+    return parquet.encode("FROM arrays", arrays, long_rows=True)
 
 
 def seats(tournament: Tournament, job: Job, played: Played) -> bytes:
@@ -56,4 +56,4 @@ def seats(tournament: Tournament, job: Job, played: Played) -> bytes:
         *plan.columns,
         conduct,
     ]
-    return parquet.encode(", ".join(columns), arrays)
+    return parquet.encode(f"SELECT {', '.join(columns)} FROM arrays", arrays)

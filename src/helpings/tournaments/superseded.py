@@ -1,11 +1,14 @@
 """The games of a folder's earlier plans, which spare playing a game twice."""
 
+import contextlib
 from pathlib import Path
 
 import duckdb
 import numpy as np
 
 from helpings.core.engine import Record
+from helpings.core.errors import UsageError
+from helpings.core.files import write_whole
 from helpings.core.referee import Notes
 from helpings.tournaments import parquet, schedule, store
 from helpings.tournaments.job import Job
@@ -40,13 +43,10 @@ def prune(folder: Path) -> None:
 
 
 def _keep_the_rest(connection: duckdb.DuckDBPyConnection, path: Path, current: list[Path]) -> None:
-    draft = path.with_name(f".{path.name}.part")
-    rest = f"{parquet.scan([path])} AS old ANTI JOIN {parquet.scan(current)} AS now"
-    copy = f"COPY (FROM {rest} USING (deal, lineup)) TO {parquet.literal(draft)} (FORMAT parquet)"
-    try:
-        [(count,)] = connection.execute(copy).fetchall()
-    except duckdb.IOException:  # with no room to tidy, the copies do no harm
-        return
-    draft.replace(path)
-    if not count:
+    rest = f"FROM {parquet.scan([path])} AS old ANTI JOIN {parquet.scan(current)} AS now"
+    rest += " USING (deal, lineup)"
+    if not connection.execute(f"{rest} LIMIT 1").fetchall():
         path.unlink()
+        return
+    with contextlib.suppress(UsageError):  # with no room to tidy, the copies do no harm
+        write_whole(path, parquet.encode(rest, long_rows=True))
