@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -17,6 +18,10 @@ hypothesis.settings.load_profile("seeded")
 
 # A background job ignores Ctrl-C, and so would the commands that tests start and interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The tests run side by side, and starting workers takes longer than most of their tournaments. So
+# a run has one worker, unless a test gives `jobs` or uses `every_core`.
+os.environ["LOKY_MAX_CPU_COUNT"] = "1"
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -92,3 +97,8 @@ def wait_for(condition):
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def every_core(monkeypatch):
+    monkeypatch.delenv("LOKY_MAX_CPU_COUNT")

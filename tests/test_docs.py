@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 @pytest.mark.parametrize(
     "page", ["README", "docs/student", "docs/instructor", "docs/researcher", "docs/teamwork"]
 )
-def test_a_page_runs(page):
+def test_a_page_runs(page, every_core):
     text = (ROOT / f"{page}.md").read_text("utf-8")
     blocks = re.findall(r"(?ms)(?<!<!-- not run -->\n)^```(sh|python)\n(.*?)^```", text)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

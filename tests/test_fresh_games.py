@@ -193,12 +193,12 @@ def test_classes_use_other_processes_only_when_jobs_is_given(caplog):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
 def test_thirty_seats_play_within_256_open_files(launcher, tmp_path):
-    files = [player(tmp_path / f"class/p{n}.py", f"return True  # {n}") for n in range(30)]
+    files = [player(tmp_path / f"p{n}.py", f"return True  # {n}").name for n in range(30)]
     code = f"""
     import resource, helpings, helpings.sandbox.launch as launch
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
     launch.Launcher = launch.{launch.Launcher.__name__}
-    print(helpings.tournament("fruit", ["class"], size={len(files)}, deals=1, jobs=1).faults)
+    print(helpings.tournament("fruit", {files}, size=30, deals=1, jobs=1).faults)
     """
     assert subprocess.check_output([sys.executable, write(tmp_path / "run.py", code)]) == b"[]\n"
 

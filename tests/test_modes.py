@@ -25,7 +25,7 @@ MODES = {
     "kind": ["built-in", "file", "folder", "course", "command"],
     "size": [1, 2, 4],  # the field is of three
     "deals": [1, 3],
-    "ending": ["finished", "interrupted"],
+    "ending": ["finished", "finished by two workers", "interrupted"],
 }
 BUILTINS = {
     "fruit": ["blind", "threshold", "secretary"],
@@ -85,8 +85,9 @@ def run(game, seating, kind, size, deals, ending):
     fills = ["--company", BUILTINS[game][1]] if seating == "company" else ["--tables", seating]
     players = [f"mine={entrant(game, kind)}", *BUILTINS[game][:2]]
     command = ["tournament", game, *players, *fills, "--size", size, "--seed", 1, "--out", "out"]
-    if ending == "finished":
-        assert cli_json(*command, "--deals", deals) == cli_json("standings", "out")
+    if ending != "interrupted":
+        jobs = 1 if ending == "finished" else 2
+        assert cli_json(*command, "--deals", deals, "--jobs", jobs) == cli_json("standings", "out")
         return
     if deals > 1:  # an extension, which must not leave the earlier report behind
         cli(*command, "--deals", 1)

@@ -149,13 +149,13 @@ UNPLAYABLE = {
 
 @needs_java
 @pytest.mark.parametrize("download", ["class", "class.zip"])
-def test_a_class_with_every_trouble(download, tmp_path):
+def test_a_class_with_every_trouble(download, every_core):
     lay_out("class", TROUBLES)
     Path("class.zip").write_bytes(zipped({f"week 1/{n}": text for n, text in TROUBLES.items()}))
     lay_out("clean", {f"{name}.py": sound(bar) for bar, name in enumerate(SOUND, 71)})
     options = ["--size", 3, "--deals", 3, "--seed", 1, "--bowl", 12]
     said = cli("tournament", "fruit", download, *options, "--out", "troubled").stderr
-    cli("tournament", "fruit", "clean", *options, "--out", "untroubled")
+    cli("tournament", "fruit", "clean", *options, "--out", "untroubled", "--jobs", 1)
 
     plan = helpings.Results("troubled").plan
     assert [entry.name for entry in plan.players] == SOUND
