@@ -182,9 +182,9 @@ def study(lessons, tables, clashing, learning):
     are worked out here, as each cell's look-ups are slow in Torch. A test checks them.
     """
     out, grounds, all_slopes = np.empty(len(lessons)), np.zeros(1, GROUND), np.zeros(1, _SLOPES)
-    ground, slopes = grounds[0], all_slopes[0]
-    ground.clashing[:], slopes.units = clashing, UNITS
+    grounds[0].clashing[:], all_slopes[0].units = clashing, UNITS
     for i, lesson in enumerate(lessons):
+        ground, slopes = grounds[0], all_slopes[0]  # Numba frees an array after its last mention
         for flavor in range(COVERED + 1):
             for j in range(tables.shape[2]):
                 ground.tables[flavor, j], slopes.tables[flavor, j] = tables[i, flavor, j], 0
@@ -198,5 +198,5 @@ def study(lessons, tables, clashing, learning):
                 for j in range(tables.shape[2]):
                     tables[i, flavor, j] = slopes.tables[flavor, j]
     if learning:
-        clashing[:] = slopes.clashing
+        clashing[:] = all_slopes[0].clashing
     return out
