@@ -10,8 +10,10 @@ from pathlib import Path
 import duckdb
 import hypothesis
 import pytest
+from typer.testing import CliRunner
 
 from helpings import games
+from helpings.cli import app
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25)
 hypothesis.settings.load_profile("seeded")
@@ -37,6 +39,13 @@ def cli(*arguments, status=0, **options):
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def cli_here(*arguments):
+    """What a command prints. In this process, which is a second quicker than `cli`."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
 
 
 def cli_json(*arguments, **options):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas
 import pytest
-from conftest import cli, cli_json, player, write
+from conftest import cli, cli_here, cli_json, player, write
 
 
 def test_with_no_arguments_a_tournament_ranks_both_games(tmp_path):
@@ -31,10 +31,10 @@ def test_an_output_replaces_its_own_kind_of_file_and_no_other():
         "all.csv": ["export", "out"],
         "all.parquet": ["export", "out"],
     }
-    cli("tournament", "fruit", "blind", "--deals", 1, "--out", "out")
+    cli_here("tournament", "fruit", "blind", "--deals", 1, "--out", "out")
     for name, command in outputs.items():
         Path(name).touch()
-        cli(*command, name), cli(*command, name)
+        cli_here(*command, name), cli_here(*command, name)
     write(Path("market.csv"), "kiwi,1"), player(Path("mine.py"), "pass")
     write(Path("deal.json"), json.dumps(json.loads(Path("game.json").read_text())["deal"]))
     pandas.DataFrame({"grade": [1]}).to_parquet("grades.parquet")

@@ -72,13 +72,18 @@ def launcher(request, monkeypatch):
     return request.param
 
 
+FORGETFUL = {}  # the scores of a twin that remembers nothing
+
+
 @pytest.mark.parametrize("place", list(PLACES)[1:])
 def test_remembering_earns_nothing(place, launcher, tmp_path, caplog):
     options = OPTIONS | {"jobs": 1, "deals": 25 if launcher == "usual" or "deep" in place else 4}
-    twin = helpings.tournament("fruit", [learner(tmp_path / "twin", "nowhere")], **options)
-    assert not caplog.messages
+    if (key := (launcher, options["deals"])) not in FORGETFUL:
+        twin = helpings.tournament("fruit", [learner(tmp_path / "twin", "nowhere")], **options)
+        assert not caplog.messages
+        FORGETFUL[key] = scores(twin)
     results = helpings.tournament("fruit", [learner(tmp_path / "p", place)], **options)
-    assert scores(results) == scores(twin) and not results.faults
+    assert scores(results) == FORGETFUL[key] and not results.faults
     assert ("did not repeat" in caplog.text) == (place == "deep in a library")
 
 
@@ -193,12 +198,12 @@ def test_classes_use_other_processes_only_when_jobs_is_given(caplog):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs ulimit")
 def test_thirty_seats_play_within_256_open_files(launcher, tmp_path):
-    files = [player(tmp_path / f"p{n}.py", f"return True  # {n}").name for n in range(30)]
+    files = [player(tmp_path / f"p{n}.py", f"return True  # {n}").name for n in range(2)]
     code = f"""
     import resource, helpings, helpings.sandbox.launch as launch
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
     launch.Launcher = launch.{launch.Launcher.__name__}
-    print(helpings.tournament("fruit", {files}, size=30, deals=1, jobs=1).faults)
+    print(helpings.tournament("fruit", {files}, size=30, deals=1, tables="self", jobs=1).faults)
     """
     assert subprocess.check_output([sys.executable, write(tmp_path / "run.py", code)]) == b"[]\n"
 

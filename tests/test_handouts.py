@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import cli, cli_json, player, write
+from conftest import cli, cli_here, cli_json, player, write
 
 import helpings
 from helpings import icecream
@@ -34,8 +34,8 @@ def test_no_page_holds_the_seed_or_a_rivals_words(game, tmp_path):
     write(tmp_path / "class" / "cy.py", "class Player: pass\nraise ValueError('cy_secret')")
     options = ["--size", 3, "--deals", 2, "--seed", SEED, "--out", tmp_path / "run"]
     cli("tournament", game, "class", "champion", *options)
-    cli("view", "run", "--game", 0, "--html", "nobody.html")
-    cli("view", "run", "--game", 0, "--html", "for.html", "--for", "bo")
+    cli_here("view", "run", "--game", 0, "--html", "nobody.html")
+    cli_here("view", "run", "--game", 0, "--html", "for.html", "--for", "bo")
     assert "Unknown player" in cli("view", "run", "--game", 0, "--for", "cy", status=2).stderr
 
     assert sorted(path.stem for path in Path("run/players").iterdir()) == ["ada", "bo", "cy"]

@@ -4,6 +4,7 @@ A new option of `helpings tournament` belongs in MODES.
 """
 
 import collections
+import json
 import re
 import shlex
 import shutil
@@ -14,7 +15,7 @@ from pathlib import Path
 import pandas
 import pytest
 from allpairspy import AllPairs
-from conftest import cli, cli_json, player, write
+from conftest import cli, cli_here, cli_json, player, write
 
 import helpings
 from helpings.web import charts
@@ -81,23 +82,27 @@ def entrant(game, kind):
     return write(Path("g1/Player.java"), java).parent
 
 
+def standings_as_json(*options):
+    return json.loads(cli_here("standings", "out", "--json", *options))
+
+
 def run(game, seating, kind, size, deals, ending):
     fills = ["--company", BUILTINS[game][1]] if seating == "company" else ["--tables", seating]
     players = [f"mine={entrant(game, kind)}", *BUILTINS[game][:2]]
     command = ["tournament", game, *players, *fills, "--size", size, "--seed", 1, "--out", "out"]
     if ending != "interrupted":
         jobs = 1 if ending == "finished" else 2
-        assert cli_json(*command, "--deals", deals, "--jobs", jobs) == cli_json("standings", "out")
+        assert cli_json(*command, "--deals", deals, "--jobs", jobs) == standings_as_json()
         return
     if deals > 1:  # an extension, which must not leave the earlier report behind
-        cli(*command, "--deals", 1)
+        cli_here(*command, "--deals", 1)
     one_game = helpings.games.load(game).engine().longest_record(size)
     words = [*command, "--deals", deals, "--jobs", 1, one_game]
     script = [sys.executable, "-c", f"import sys{INTERRUPTED}", *map(str, words)]
     stopped = subprocess.run(script, capture_output=True, text=True)
     assert stopped.returncode == 130 and "To resume" in stopped.stderr, stopped.stderr
     assert not [*Path("out").glob("report.html"), *Path("out").glob("faults/*")]
-    cli("report", "out")
+    cli_here("report", "out")
 
 
 def fault_counts(sheet):
@@ -114,18 +119,18 @@ def text_of(html):
 @pytest.mark.parametrize(list(MODES), list(map(tuple, AllPairs(list(MODES.values())))))
 def test_every_command_agrees_with_the_standings(game, seating, kind, size, deals, ending):
     run(game, seating, kind, size, deals, ending)
-    summary, report = cli_json("standings", "out"), Path("out/report.html").read_text("utf-8")
+    summary, report = standings_as_json(), Path("out/report.html").read_text("utf-8")
     standings, cut = summary["standings"], ending == "interrupted"
     planned = deals * 3 * (size if seating == "company" else 1)
     assert (summary["games"], summary["planned"]) == (planned - cut, planned)
     assert ("the run is unfinished" in report) == cut
     assert len(standings) == (3 if deals > cut else 0)
 
-    cli("export", "out", "all.csv")
+    cli_here("export", "out", "all.csv")
     exported = pandas.read_csv("all.csv")
     assert exported.game.nunique() == summary["games"]
     counted = exported[exported.ranked & (exported.deal < deals - cut)]
-    printed = cli("standings", "out").stdout
+    shown = cli_here("standings", "out")
     table = re.search(r'(?s)<table class="standings">.*?</table>|$', report)[0]
     for row in standings:
         name, seats = row["player"], counted[counted.player == row["player"]]
@@ -139,10 +144,10 @@ def test_every_command_agrees_with_the_standings(game, seating, kind, size, deal
             assert (row["tablemates_gain"] is None) == (seating == "self")
         figures = {f"{row['score']:.1f}", str(row["games"]), str(row["faults"])}
         figures |= {f"{row[key]:z.3f}" for key in ("share", "low", "high") if row[key] is not None}
-        assert figures <= set(text_of(re.search(rf"(?m)^{name} .*", printed)[0]))
+        assert figures <= set(text_of(re.search(rf"(?m)^{name} .*", shown)[0]))
         assert figures <= set(text_of(re.search(rf'(?s)data-player="{name}".*?</tr>', table)[0]))
 
-    by_seat = cli_json("standings", "out", "--by", "seat")["standings"]
+    by_seat = standings_as_json("--by", "seat")["standings"]
     for chart in charts.seat_charts(helpings.Results("out"), [row["player"] for row in standings]):
         drawn = {(name, seat): score for name, line, *_ in chart.lines for seat, score in line}
         assert drawn == pytest.approx({(r["player"], r["seat"]): r["score"] for r in by_seat})
@@ -150,7 +155,7 @@ def test_every_command_agrees_with_the_standings(game, seating, kind, size, deal
     faults = collections.Counter({row["player"]: row["faults"] for row in standings})
     can_fault = kind != "built-in" and (game, size) != ("fruit", 1)
     assert (faults["mine"] > 0) == (can_fault and deals > cut)
-    listed = cli("faults", "out").stdout
+    listed = cli_here("faults", "out")
     sheets = "".join(path.read_text("utf-8") for path in Path("out/faults").iterdir())
     reported = re.findall(r'<dt data-player="(.*?)">.*\n *<dd>(.*)', report)
     assert fault_counts(listed) == fault_counts(sheets) == faults
@@ -163,7 +168,7 @@ def test_every_command_agrees_with_the_standings(game, seating, kind, size, deal
     replay = helpings.Results("out").replay(last.game.max())
     assert replay["players"] == list(last.player)
     assert replay["scores"] == pytest.approx(list(last.score))
-    cli("view", "out", "--game", last.game.max(), "--html", "game.html")
+    cli_here("view", "out", "--game", last.game.max(), "--html", "game.html")
     unsaid = [fault | {"message": "", "place": "", "trace": ""} for fault in replay["faults"]]
     posted = helpings.view(replay | {"faults": unsaid, "logs": []})
     assert Path("game.html").read_text("utf-8") == posted.html

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas
 import pytest
-from conftest import HELPINGS, cli, linux_only, player, rows, wait_for, write
+from conftest import HELPINGS, cli, cli_here, linux_only, player, rows, wait_for, write
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
@@ -163,9 +163,9 @@ def flip_a_bit(path):
     ("kind", "harm"),
     [*itertools.product(["seats", "games"], [truncate, flip_a_bit]), ("games", Path.unlink)],
 )
-def test_a_rerun_names_a_damaged_part_sets_it_aside_and_mends_the_folder(kind, harm):
+def test_a_rerun_names_a_damaged_part_sets_it_aside_and_mends_the_folder(kind, harm, caplog):
     command = ["tournament", "fruit", "blind", "threshold", "--size", "2,3", "--deals", 3]
-    cli(*command, "--jobs", 1, "--out", "out")
+    cli_here(*command, "--out", "out")
     before, replays = rows("out"), list(map(helpings.Results("out").replay, range(12)))
     harm(part := next(Path("out", kind).iterdir()))
     left = part.exists() and part.read_bytes()
@@ -175,7 +175,8 @@ def test_a_rerun_names_a_damaged_part_sets_it_aside_and_mends_the_folder(kind, h
     assert rows("out") == before
     assert list(map(helpings.Results("out").replay, range(12))) == replays
     assert not left or left in map(Path.read_bytes, Path("out/damaged").iterdir())
-    assert "damaged" not in cli(*command, "--out", "out").stderr
+    cli_here(*command, "--out", "out")
+    assert "damaged" not in caplog.text
 
 
 def test_a_damaged_part_of_an_earlier_plan_is_played_again(caplog):
