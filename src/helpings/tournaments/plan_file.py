@@ -107,9 +107,10 @@ def _rebased(text: str, base: Path, builtins: Collection[str] = ()) -> str:
     if label and not any(os.path.exists(base / p) for p in (text, text.partition(":")[0])):
         return f"{label}={_rebased(str(rest), base, builtins)}"
     if text.startswith("cmd:"):
-        # As in a shell, a program with no slash in its name is looked for on the PATH.
-        words = enumerate(split_command(text[4:]))
-        return "cmd:" + shlex.join(_rebased(w, base) if i or "/" in w else w for i, w in words)
+        words = enumerate(split_command(text[4:]))  # the first is a program, so never a folder
+        return "cmd:" + shlex.join(
+            _rebased(word, base) if i or os.path.isfile(base / word) else word for i, word in words
+        )
     paths = text, parameters.split(text)[0].partition(WITHIN)[0]
     is_there = text not in builtins and any(os.path.lexists(base / p) for p in paths)
     return str(base.absolute() / text) if is_there else text
