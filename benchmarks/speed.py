@@ -40,15 +40,15 @@ def tournament(name, words, deals, out="", each=1, command=HELPINGS, **options) 
 
 
 def players_from_files(given: argparse.Namespace) -> list[Case]:
-    peers = [
-        Case(name, command.format(games=games), games)
+    peers = {
+        name: Case(name, command.format(games=games), games)
         for name, command, games in [
             (FRUIT_PEER, given.peer_fruit, 600),
             (ICECREAM_PEER, given.peer_icecream, 60),
             (FIELD_PEER, given.peer_field, 200),
         ]
         if command
-    ]
+    }
     diners, family = "Fruit Salad, 13 starter files", "Ice Cream, 4 starter files"
     fruit, icecream = (
         {"words": "fruit diners", "each": 13},
@@ -87,9 +87,12 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
         field = shlex.join(str(given.entries_2013.resolve() / e) for e in FIELD_2013.split())
         name = "Fruit Salad, the 13 Java entries of 2013"
         found.append(tournament(name, f"fruit {field}", 200, each=13, beside=FIELD_PEER))
+    ordered = []
+    for case in found:  # a machine's speed drifts, so a peer is timed just before its first case
+        ordered += [peers.pop(case.beside), case] if case.beside in peers else [case]
     return [
-        *peers,
-        *found,
+        *peers.values(),
+        *ordered,
         Case(
             "`compare`, a starter file with `threshold`",
             f"{HELPINGS} compare fruit diners/0.py threshold --seed 1",
