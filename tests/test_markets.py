@@ -44,13 +44,18 @@ def read(text):
         "APPLES,2,in season\nCHERRIES,1,dear\nKIWI,1,hard to get",
         "Market A\n2 0 1 0 0 0 0 0 0 0 1 0",
         "Market B\nkiwi 1\napples 2\ncherries 1",
+        "Week 3 market B\nkiwi 1\napples 2\ncherries 1",
+        "ripe,2,A\ndear,1,C\nrare,1,K",
+        "2,A\n1,C\n1,K",
     ],
 )
 def test_a_market_reads_as_people_save_it(text):
     assert read(text) == WEIGHTS
 
 
-@pytest.mark.parametrize("text", ["Kiwi\n5", "fruit,weight\nkiwi,5", "Title\nkiwi\n1\n"])
+@pytest.mark.parametrize(
+    "text", ["Kiwi\n5", "fruit,weight\nkiwi,5", "Title\nkiwi\n1\n", "fruit,K\nweight,3"]
+)
 def test_a_market_of_one_fruit(text):
     assert read(text) == [0] * 10 + [1, 0]
 

@@ -30,7 +30,7 @@ def by_name(pairs: Iterable[tuple[str, Any]]) -> list[Any]:
 
 def parse(text: str) -> list[float]:
     rows = _rows(text)
-    if rows[1:] and _is_lettered_title(rows[0]):
+    if rows[1:] and _is_lettered_title(rows[0], rows[1]):
         del rows[0]
     first = next((i for i, row in enumerate(rows) if any(map(_is_fruit, row))), None)
     if first is None:
@@ -100,10 +100,14 @@ def _named(pairs: list[tuple[str, str]]) -> list[float]:
     return by_name((name, _number(cell or "0")) for name, cell in kept)
 
 
-def _is_lettered_title(row: list[str]) -> bool:
-    """Such as Market A, whose letter is no fruit's initial."""
-    fruits = list(filter(_is_fruit, row))
-    return fruits == row[-1:] and len(row[-1]) == 1 and len(row) > 1 and not _is_pair(row)
+def _is_lettered_title(row: list[str], under: list[str]) -> bool:
+    """Such as Market A. Its letter means Apples only if the next row lines up with it."""
+    *words, letter = row
+    if len(letter) != 1 or not words or _is_number(words[0]) or any(map(_is_fruit, words)):
+        return False
+    is_alike = list(map(_is_number, row)) == list(map(_is_number, under))
+    has_weights = len(under) == len(row) and not any(map(_is_fruit, under))
+    return _is_fruit(letter) and not (is_alike or has_weights)
 
 
 def _is_pair(row: list[str]) -> bool:
