@@ -1,13 +1,14 @@
 """Files, packages, the two course formats and commands."""
 
 import json
+import runpy
 import shlex
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from conftest import FIXTURES, ROOT, cli, player, write
+from conftest import FIXTURES, ROOT, cli, cli_here, player, write
 
 import helpings
 
@@ -71,6 +72,12 @@ def test_debug_gives_each_package_its_own_helpers_data_and_hashing(tmp_path):
         cli("play", "fruit", "a", "b", "--seed", 1, "--replay", name, *debug)
     hosted, here = (json.loads((tmp_path / name).read_text()) for name in ("hosted", "here"))
     assert hosted == here and [entry["text"][:3] for entry in here["logs"]] == ["a a", "b b"]
+
+
+@pytest.mark.parametrize("name", ["mine.py", "my player.py", 'it\'s \\N """.py'])
+def test_a_starter_names_itself_as_a_shell_would(name):
+    cli_here("new", "fruit", name)
+    assert shlex.split(runpy.run_path(name)["__doc__"].split(": ")[-1])[-1] == name
 
 
 def test_a_file_plays_alike_hosted_debugged_and_in_an_odd_path(tmp_path):

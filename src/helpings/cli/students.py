@@ -1,5 +1,6 @@
 """helpings new, helpings check, helpings players."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,8 @@ def new(game: o.Game, file: Annotated[Path, Argument(metavar="FILE.py")]) -> Non
     if file.exists():
         raise UsageError(f"{file} already exists. Name a new file.")
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(starter.read_text("utf-8").replace("THIS_FILE", file.name), "utf-8")
+    in_docstring = json.dumps(quoted(file.name), ensure_ascii=False)[1:-1]
+    file.write_text(starter.read_text("utf-8").replace("THIS_FILE", in_docstring), "utf-8")
     screen.say(f"Wrote {file}. It already plays: helpings check {game} {quoted(file)}")
 
 
