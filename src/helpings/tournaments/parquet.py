@@ -47,9 +47,10 @@ def encode(query: str, arrays: Mapping[str, Any] | None = None, long_rows: bool 
     """A Parquet file of a query's rows. The NumPy arrays are its table `arrays`."""
     if not hasattr(_thread, "connection"):
         _thread.connection = connect(threads=1)
-    # Looking for repeats among many distinct numbers is a third of the cost of writing.
-    options = "DICTIONARY_SIZE_LIMIT 1024, WRITE_BLOOM_FILTER false"
-    options += ", ROW_GROUP_SIZE 2048" * long_rows  # a group is held in memory several times over
+    # Looking for repeats among many distinct numbers is a third of the cost of writing. Among long
+    # rows it also keeps a copy of them, and a group of rows is held in memory several times over.
+    options = f"WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT {0 if long_rows else 1024}"
+    options += ", ROW_GROUP_SIZE 2048" * long_rows
     options += f", KV_METADATA {{helpings_format: '{FORMAT}', checksum: 'helpings-crc32:00000000'}}"
     with tempfile.TemporaryDirectory(prefix="helpings-") as folder:
         path = Path(folder, "part.parquet")
