@@ -8,6 +8,7 @@ from pathlib import Path
 
 import hypothesis.strategies as st
 import pytest
+import yaml
 from conftest import cli, query, write
 from hypothesis import given, settings
 
@@ -240,6 +241,13 @@ def test_a_course_sites_download(files, ranked, unplayable, is_zipped):
     lay_out(".", {"all.zip": zipped(files)}) if is_zipped else lay_out("all", files)
     found, left_out = entries("all.zip" if is_zipped else "all")
     assert (found, list(left_out)) == (ranked, unplayable)
+
+
+def test_gradescope_needs_no_libyaml(monkeypatch):
+    monkeypatch.setattr(yaml, "__with_libyaml__", False)
+    monkeypatch.delattr(yaml, "CBaseLoader", raising=False)
+    lay_out("all", GRADESCOPE)
+    assert entries("all")[0] == ["Cy", "Zoë A B & Bo"]
 
 
 @pytest.mark.parametrize(
