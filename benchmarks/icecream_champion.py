@@ -123,7 +123,7 @@ def ablations(deals):
         "No belief": without("telling"),
         "No networks": blind_to(WORTH, SLOTS),
         "No worth for the cells' places": blind_to(WORTH, STOCK),
-        "Passing by one cell alone": without("wanted", "rival_first", "picky_first", "dear_first"),
+        "Passing by one cell alone": without("wanted", "rival_first", "picky_first"),
         "Always trusting": arena.Brain(stance=trust.TRUSTING),
         "Never trusting": arena.Brain(stance=trust.DOUBTING),
         "Told everyone's points (not legal)": arena.Brain(),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from numpy.random import default_rng
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("pytorch_optimizer")
@@ -17,7 +18,7 @@ from training.icecream import weights as evolving  # noqa: E402
 def test_a_tiny_fruit_salad_fit_gives_a_network_that_the_champion_runs_alike():
     fitted, run = fruit_fit.fit(rounds=2, fresh=20_000), fruit_champion.network
     assert fitted[-1].any()  # which starts at nothing
-    units = np.random.default_rng(6).normal(size=run.UNITS).astype(np.float32)
+    units = default_rng(6).normal(size=run.UNITS).astype(np.float32)
     expected = fruit_fit.run(torch.from_numpy(fitted), torch.from_numpy(units[: run.INPUTS])).item()
     record = np.array([(fitted,)], run.NETWORK)[0]
     assert run.run(record, units) == pytest.approx(expected, abs=1e-5)
@@ -25,11 +26,12 @@ def test_a_tiny_fruit_salad_fit_gives_a_network_that_the_champion_runs_alike():
 
 def test_tiny_ice_cream_fits_run_and_agree_with_the_champion():
     """One test, as the tables that they all need take a minute to compile."""
-    rng, brain = np.random.default_rng(0), arena.Brain()
+    rng, brain = default_rng(0), arena.Brain()
     torch.manual_seed(0)
     trained = networks.train("givers", weights.FITTED, 1, rng)
     assert np.isfinite(trained["last"]).all() and trained["last"][:, -32:].any()
-    assert (evolving.evolve(brain, ["doubt"], 4, 1, 1.0, rng) != brain.weights).any()
+    once, again = (evolving.evolve(brain, ["doubt"], 12, 1, 1.0, default_rng(1)) for _ in range(2))
+    assert (once != brain.weights).any() and (once == again).all()
     rows = [judge.watch_game(brain, company, rng) for company in judge.COSTS]
     assert judge.regress(np.concatenate(rows), steps=5).shape == brain.judge.shape
 

@@ -98,7 +98,7 @@ def serve(table, mind, seat, brain, told):
         play(table, move)
 
 
-@numba.njit
+@numba.njit(nogil=True)
 def _advance(table, minds, seats, brain, until, told):
     sight = table.sight
     while sight.seat >= 0 and sight.turn < until:
@@ -133,7 +133,8 @@ class Position:
         """The position at a later turn."""
         after = copy.copy(self)
         after.tables, after.minds = self.tables.copy(), self.minds.copy()
-        _advance(after.tables[0], after.minds, self.seats, brain, until, told)
+        after.seats = self.seats.copy()  # they hold notes and random streams
+        _advance(after.tables[0], after.minds, after.seats, brain, until, told)
         return after
 
     def gain(self):

@@ -1,5 +1,9 @@
 """Fit the Ice Cream champion's judge, which tells tables of givers from selfish ones."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numba
 import numpy as np
 import torch
@@ -18,7 +22,7 @@ COSTS = {"givers": 400, "wary givers": 40, "greedy": 12, "strangers": 9, "misers
 COMPANIES = ("givers",) * 4 + ("wary givers", "greedy", "strangers", "misers") * 2
 
 
-@numba.njit
+@numba.njit(nogil=True)
 def _watch(table, minds, seats, brain, stances):
     """The signs as each champion saw them before and after its helping, and its stakes."""
     sight, rows = table.sight, []
@@ -38,17 +42,24 @@ def _watch(table, minds, seats, brain, stances):
     return rows
 
 
+def _seats(company, size, rng):
+    match company:
+        case "greedy":
+            return arena.among_greedy(size)
+        case "strangers":
+            return arena.among_strangers(size, rng)
+        case "misers":
+            return arena.among_misers(min(size, LARGE))
+    return arena.copies(size)
+
+
 def watch_game(brain, company, rng):
     """Rows of signs, whether the others were selfish, and the row's weight.
 
     Givers are never shown doubting. They would look like misers, and blur the judge.
     """
     size, flavors, selfish = rng.choice(SIZES), rng.choice(FLAVORS), "givers" not in company
-    seats = {
-        "greedy": arena.among_greedy(size),
-        "strangers": arena.among_strangers(size, rng),
-        "misers": arena.among_misers(min(size, LARGE)),
-    }.get(company, arena.copies(size))
+    seats = _seats(company, size, rng)
     stances = np.full(TURNS, trust.TRUSTING)
     if selfish:
         stances[rng.geometric(1 / 12) :] = trust.DOUBTING
@@ -88,4 +99,6 @@ def regress(rows, steps=12_000):
 
 def fit(brain, effort, rng):
     companies = np.resize(COMPANIES, round(effort * GAMES))
-    return regress(np.concatenate([watch_game(brain, company, rng) for company in companies]))
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        games = list(pool.map(partial(watch_game, brain), companies, rng.spawn(len(companies))))
+    return regress(np.concatenate(games))

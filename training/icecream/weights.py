@@ -4,6 +4,8 @@ One deal is played twice, with the weights nudged one way and the other, and the
 better game.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy.optimize import linprog
 
@@ -14,16 +16,16 @@ from training.icecream import arena
 
 SIZES = (2, 3, 4, 4, 8, 8, 12, 12, 80)
 FLAVORS = (3, 4, 6, 6, 12, 12)
+_THREADS = ThreadPoolExecutor(2)  # one for each game of a pair
 
 # How far each weight is nudged. A star lets it vary with the flavors and the size as well.
 NUDGES = {
-    "base": """choosy* .15 heeded* .12 handy* .2 forget .6 telling* .3 settle .5 stray* .4
-        steady .5 heat* .25 glut* .6 giving* .05 haste* .2 wanted* .4 rival_first .04
-        picky_first* .04 dear_first .2""",
-    "opening": """choosy .3 heeded .4 handy .5 telling .5 stray .8 heat* .5 glut 1 giving* .25
-        haste .4 wanted .6 picky_first .1""",
-    "ending": "heat* .6 giving* .1 haste* .3 wanted* .6 picky_first* .1 dear_first* .4",
-    "last_turns": "heat* .6 giving* .15 haste .4 wanted .6 again* .15 picky_first .15",
+    "base": """choosy* .15 heeded* .12 handy* .2 telling* .3 settle* .5 steady* .5 heat* .25
+        giving* .05 haste* .2 wanted* .4 rival_first .04 picky_first* .04 as_seen* .25""",
+    "opening": """choosy .3 heeded .4 handy .5 telling .5 heat* .5 giving* .25 haste .4 wanted .6
+        picky_first .1 as_seen .4""",
+    "ending": "heat* .6 giving* .1 haste* .3 wanted* .6 picky_first* .1 as_seen .4",
+    "last_turns": "heat* .6 giving* .15 haste .4 wanted .6 picky_first .15",
     "last_round": "heat .4 giving* .1 haste .3 wanted .6 picky_first .1",
     "doubt": "haste* .15 wanted* .6 rival_first* .7",
     "doubt_pair": "heat .4 haste .15 wanted .6 rival_first .7",
@@ -31,9 +33,9 @@ NUDGES = {
 # The stages that are fitted together, their deals, the pairs of games on each deal, and the step.
 PARTS = {
     "trusting": (
-        (["base"], 7000, 1, 3.0),
-        (["opening"], 1500, 2, 4.0),
-        (["ending", "last_turns", "last_round"], 1500, 6, 5.0),
+        (["base"], 12_000, 1, 3.0),
+        (["opening"], 3000, 2, 4.0),
+        (["ending", "last_turns", "last_round"], 2500, 6, 5.0),
     ),
     "doubting": ((["doubt"], 6000, 1, 1.0), (["doubt_pair"], 1500, 1, 2.0)),
 }
@@ -88,7 +90,8 @@ def evolve(brain, stages, deals, pairs, step, rng):
         for _ in range(pairs):
             nudge = np.zeros_like(fitted)
             nudge[..., 0] = nudges * rng.choice([-1, 1], nudges.shape)
-            lead = np.clip((share(fitted + nudge) - share(fitted - nudge)) / 2, -0.04, 0.04)
+            more, less = _THREADS.map(share, (fitted + nudge, fitted - nudge))
+            lead = np.clip((more - less) / 2, -0.04, 0.04)
             move = step * (1 - 0.7 * number / deals) * lead * nudge
             move[..., 1:] = (move[..., 0] * starred)[..., None] * table
             move[..., 0] -= move[..., 1:] @ middle

@@ -45,13 +45,10 @@ def observe(mind: Struct, sight: Struct, turn: int) -> None:
         drawn += mind.offer[flavor] * mind.pull[seat, flavor]
         cells += sight.took[turn, flavor]
 
-    kept, total = 1 / (1 + w[W.forget]), 0.0
     for flavor in range(flavors):
         took = sight.took[turn, flavor]
-        mind.taken[seat, flavor] = kept * mind.taken[seat, flavor] + w[W.telling] * took
-        offered = w[W.telling] * cells * mind.offer[flavor] / drawn
-        mind.offered[seat, flavor] = kept * mind.offered[seat, flavor] + offered
-        total += mind.taken[seat, flavor]
+        mind.taken[seat, flavor] += w[W.telling] * took
+        mind.offered[seat, flavor] += w[W.telling] * cells * mind.offer[flavor] / drawn
         mind.left[flavor] -= took
         mind.rate[flavor] /= mean_rate
     mind.need[seat] -= HELPING
@@ -66,8 +63,7 @@ def observe(mind: Struct, sight: Struct, turn: int) -> None:
     for flavor in range(flavors):
         taken, best = mind.taken[seat, flavor], -1e30
         for rank in range(flavors):
-            mean = mind.offered[seat, flavor] * mind.rate[rank] + w[W.stray] * total / flavors
-            mean += 1e-9
+            mean = mind.offered[seat, flavor] * mind.rate[rank] + 1e-9
             odds = taken * math.log(mean) - (taken + w[W.steady]) * math.log(mean + w[W.steady])
             mind.odds[flavor, rank] = odds
             best = max(best, odds)

@@ -49,21 +49,20 @@ def best_seat(mind: Struct, sight: Struct, points: Struct) -> int:
     for seat in range(sight.size):
         if not eligible(sight, seat):
             continue
-        top, overlap, pull, breadth, price = -1e30, 0.0, 1e-30, 0.0, 0.0
+        top, overlap, pull, breadth = -1e30, 0.0, 1e-30, 0.0
         for flavor in range(flavors):
             taste = points[flavor] if seat == sight.seat else mind.taste[seat, flavor]
             regret[flavor] = taste - w[W.giving] * mind.price[flavor]
             top = max(top, regret[flavor])
         for flavor in range(flavors):
-            near = math.exp(regret[flavor] - top)
-            breadth, price = breadth + near, price + near * mind.price[flavor] / flavors
+            breadth += math.exp(regret[flavor] - top)
             regret[flavor] = (top - regret[flavor]) / flavors
             overlap += mind.pull[seat, flavor] * (points[flavor] / flavors) ** 3
             pull += mind.pull[seat, flavor]
 
         worth = w[W.again] * (seat == sight.seat) - _mean_regret(mind, regret, w[W.wanted])
-        # A seat that has several good buys can make do later, and so can one whose buys are cheap.
-        worth += w[W.dear_first] * price / breadth - w[W.picky_first] * math.log(breadth)
+        # A seat that has several good buys can make do later.
+        worth -= w[W.picky_first] * math.log(breadth)
         # A rival that is served now finds little of what they both like, and cannot take it later.
         worth += w[W.rival_first] * overlap / pull * (mind.need[sight.seat] > HELPING)
         if choice < 0 or worth > best:

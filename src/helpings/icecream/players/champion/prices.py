@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from helpings.core.jit import Struct, kernel
-from helpings.icecream.constants import CELLS, HELPING
+from helpings.icecream.constants import HELPING
 from helpings.icecream.players.champion.compiling import keep_small
 from helpings.icecream.players.champion.weights import W
 
@@ -65,13 +65,17 @@ def post(mind: Struct, sight: Struct) -> None:
 
 @kernel
 def plan(mind: Struct, sight: Struct, points: Struct) -> None:
-    """The prices at the start of a turn, knowing own points."""
+    """The prices at the start of a turn, knowing own points.
+
+    The others leave it what they think it likes, so their belief counts even where it is wrong.
+    """
     keep_small()
     w = mind.weights
     for flavor in range(sight.flavors):
         mind.supply[flavor] = mind.left[flavor] + _SOME
+        own = points[flavor] + w[W.as_seen] * (mind.taste[sight.seat, flavor] - points[flavor])
         for seat in range(sight.size + 1):
-            taste = points[flavor] if seat == sight.seat else mind.taste[seat, flavor]
+            taste = own if seat == sight.seat else mind.taste[seat, flavor]
             mind.liking[seat, flavor] = math.exp((taste - sight.flavors) / w[W.heat])
     _clear(mind, sight, mind.public, _MANY_ROUNDS)
     for flavor in range(sight.flavors):
@@ -80,15 +84,10 @@ def plan(mind: Struct, sight: Struct, points: Struct) -> None:
 
 @kernel
 def revise(mind: Struct, sight: Struct) -> None:
-    """The prices in mid-turn, counting what shows and what this turn took."""
+    """The prices in mid-turn, counting what this turn took."""
     keep_small()
-    w, left = mind.weights, 0.0
     for flavor in range(sight.flavors):
-        left += mind.left[flavor]
-    for flavor in range(sight.flavors):
-        # What shows must go before what lies under it.
-        glut = w[W.glut] * left / CELLS * mind.showing[flavor]
-        mind.supply[flavor] = mind.left[flavor] - sight.took[sight.turn, flavor] + _SOME + glut
+        mind.supply[flavor] = mind.left[flavor] - sight.took[sight.turn, flavor] + _SOME
     mind.need[sight.seat] -= HELPING - sight.room
     _clear(mind, sight, mind.private, _FEW_ROUNDS)
     mind.need[sight.seat] += HELPING - sight.room

@@ -33,6 +33,7 @@ JUDGE = np.array(json.loads(FILE.read_text()))  # a row a unit: its inputs, then
 def _rivalry(mind: Struct, sight: Struct, turn: int) -> float:
     """How much more the seat that it passed to eats what it does, than the others it could have."""
     keep_small()
+    # The rules say only who is eligible now. Then, it was those who needed as much as the chosen.
     seat, most_need = sight.order[turn], mind.need[sight.order[turn + 1]]
     chosen = total = count = 0.0
     for other in range(sight.size):

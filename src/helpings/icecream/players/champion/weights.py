@@ -26,12 +26,9 @@ class _Places(NamedTuple):
     handy: int  # the power by which a flavor goes faster when more of it shows
     settle: int  # how fast the guess at the surface returns to even
     telling: int  # the evidence in one cell
-    forget: int  # how fast evidence fades
-    stray: int  # the share of cells taken for no reason of taste
     steady: int  # how closely a seat keeps to its expected rates
     # Prices
     heat: int  # points by which a flavor can fall short and still be bought
-    glut: int  # what a cell that shows adds to the supply
     giving: int  # the share of the price that the champion pays
     # Search
     margin: int  # how far behind the best a spoonful may seem, and still be weighed
@@ -43,7 +40,7 @@ class _Places(NamedTuple):
     again: int  # for passing to itself
     rival_first: int  # and for passing to a seat that eats what the champion likes
     picky_first: int  # or that has few good buys
-    dear_first: int  # or whose buys are dear
+    as_seen: int  # how far its prices go by the points that others think it has, not its own
 
 
 W = _Places(*range(len(_Places._fields)))
