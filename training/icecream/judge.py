@@ -15,10 +15,10 @@ from training.icecream import arena
 
 SIZES = (2, 2, 3, 4, 4, 4, 5, 6, 8, 8, 8, 12, 12, 12, 20, 40)
 FLAVORS = (*FLAVOR_COUNTS, 3, 3, 6, 6, 12, 12)
-UNITS, GAMES = 32, 14_400
+UNITS, GAMES = 64, 21_600
 ROWS = 90  # the most that are kept from one game
 # What a mistake costs, by company. Doubt among givers feeds on itself, and misers are rare.
-COSTS = {"givers": 400, "wary givers": 40, "greedy": 12, "strangers": 9, "misers": 0.7}
+COSTS = {"givers": 800, "wary givers": 80, "greedy": 12, "strangers": 9, "misers": 0.7}
 COMPANIES = ("givers",) * 4 + ("wary givers", "greedy", "strangers", "misers") * 2
 
 

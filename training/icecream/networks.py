@@ -18,7 +18,7 @@ SIZES = {
     "givers": (2, 2, 3, 4, 4, 4, 5, 6, 7, 8, 8, 8, 8, 10, 12, 12, 12, 12, 12, 0, 0, 80, 120),
     "selfish": (2, 2, 2, 3, 4, 4, 4, 4, 5, 6, 8, 8, 8, 8, 12, 12, 12, 0),
 }  # 0 is for any larger family
-ROUNDS = {"givers": 3000, "selfish": 1400}
+ROUNDS = {"givers": 3000, "selfish": 2800}
 # For each turn. Among givers the prices stand for the far future, so it can be discounted.
 DISCOUNT, TRACE = {"givers": 0.95, "selfish": 1.0}, {"givers": 0.8, "selfish": 0.88}
 FRESH, KEPT, BATCH, STEPS = 1024, 32768, 128, 14  # lessons, and the steps of each round
