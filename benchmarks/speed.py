@@ -23,6 +23,7 @@ WAYS = {"portable": f"{INSIDE} portable", "portable, no relay": f"{INSIDE} unrel
 FRUIT_PEER, FIELD_PEER = "2013 simulator, 13 trivial diners", "2013 simulator, its 13 entries"
 ICECREAM_PEER = "2021 simulator, 4 random players"
 FIELD_2013 = "g1_v0 g1_v1 g2 g3 g4 g5a g5b g6 g7 g8 g8Fruit g9 dumb"
+LIBRARIES = ("math", "scipy.stats", "pandas", "scipy.stats, pandas")
 
 
 class Case(NamedTuple):
@@ -63,6 +64,7 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
             tournament(f"{diners}, {way}", **fruit, deals=300, command=command, beside=diners)
             for way, command in WAYS.items()
         ),
+        tournament(f"{diners}, mixed imports", "fruit mixed", 300, each=13, beside=FRUIT_PEER),
         tournament(longer, **fruit, deals=3000, beside=FRUIT_PEER),
         tournament(f"{longer}, two cores", **fruit, deals=3000, cores=2, beside=longer),
         tournament(family, **icecream, deals=200, beside=ICECREAM_PEER),
@@ -200,6 +202,10 @@ def set_up(folder: Path) -> None:
             (folder / name / f"{number}.py").write_text(f"{starter}# {number}\n")
         words = f"tournament {game} {name}/0.py --deals 1 --out warm-{game}"
         measure(Case("setting up", f"{HELPINGS} {words}"), str(folder))
+    (folder / "mixed").mkdir()
+    for number, path in enumerate(sorted((folder / "diners").glob("*.py"))):
+        imports = LIBRARIES[number % len(LIBRARIES)]
+        (folder / "mixed" / path.name).write_text(f"{path.read_text()}import {imports}\n")
 
 
 def main() -> None:

@@ -133,6 +133,19 @@ def test_a_process_plays_many_games_but_no_deal_twice(seating, tmp_path):
     assert sum(map(len, met.values())) == 96 and len(met) <= 48
 
 
+@linux_only
+def test_players_with_different_libraries_have_python_at_one_address(tmp_path):
+    if subprocess.run(["setarch", "-R", "true"]).returncode:
+        pytest.skip("this container keeps addresses random")
+    files = [
+        player(tmp_path / f"uses_{name}.py", "return True", "print(id(None))", f"import {name}")
+        for name in ("scipy", "math")
+    ]
+    ours = Path("/proc/thread-self/personality").read_text()
+    assert len(processes(helpings.tournament("fruit", files, size=2, deals=1))) == 1
+    assert Path("/proc/thread-self/personality").read_text() == ours
+
+
 def test_ordinary_code_keeps_its_process_and_its_rows(launcher, tmp_path, caplog):
     top = f"""{TOP}, random, warnings
 logging.basicConfig(level=logging.INFO, format="%(message)s")

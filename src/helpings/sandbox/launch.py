@@ -1,13 +1,14 @@
 """Starting and stopping processes: by a fork server on Linux, and plainly elsewhere."""
 
 import contextlib
+import ctypes
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import RawIOBase
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
@@ -31,6 +32,7 @@ _KEPT = (
     "XDG_CACHE_HOME",
 )
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+_ONLY_ASKING, _NO_RANDOM_ADDRESSES = 0xFFFFFFFF, 0x40000  # for personality(2)
 
 
 class Child(NamedTuple):
@@ -73,13 +75,29 @@ def most_processes() -> int:
     return min((soft - 100) // 3, 2_000)
 
 
+@contextlib.contextmanager
+def _fixed_addresses() -> Iterator[None]:
+    """Have Linux load what this thread starts at the same addresses each time, if it will.
+
+    A processor predicts branches by address, so Pythons that take turns are twice as quick to
+    answer if their code lies alike. Random addresses guard nothing here: a player is any code.
+    """
+    personality = ctypes.CDLL(None).personality
+    before = personality(_ONLY_ASKING)
+    personality(before | _NO_RANDOM_ADDRESSES)
+    try:
+        yield
+    finally:
+        personality(before)
+
+
 class _ForkServer:
     def __init__(self, root: Path) -> None:
         from helpings.sandbox.guards import landlock_version
 
         self._lock = threading.Lock()
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
+        with theirs, _fixed_addresses():
             self.process = subprocess.Popen(
                 _python("helpings.sandbox.forkserver", str(root), str(landlock_version())),
                 stdin=theirs.fileno(),
