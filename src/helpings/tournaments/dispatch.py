@@ -50,16 +50,18 @@ def dispatch[T](
     run makes few files and an interrupted one loses little. `under_way` is told how many
     games the unfinished jobs have played.
     """
-    game, plan, _ = tournament
+    game, plan, entrants = tournament
     compile_engine(game, plan.settings[0])
     began = time.monotonic()
     waiting, total = collections.deque(spans), sum(span.stop - span.start for span in spans)
     left = total
     running: dict[Future[tuple[int, T]], Span] = {}
+    # A job in hand keeps the workers busy while the last one's results are written. But hosted
+    # players' jobs are long, and one that was cut so early would often be the last to end.
+    one_in_hand = not any(entrant.hosted for entrant in entrants)
     while waiting or running:
         count = workers.slots()
-        # One job in hand keeps the workers busy while the last one's results are written.
-        while waiting and len(running) < count + (count > 1):
+        while waiting and len(running) < count + (count > 1 and one_in_hand):
             unassigned = left - sum(span.stop - span.start for span in running.values())
             setting, start, stop = waiting.popleft()
             longest = game.engine().longest_record(setting.size)
