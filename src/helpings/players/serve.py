@@ -19,7 +19,6 @@ from helpings.core.seat import Json, Move
 from helpings.players.fresh import Fresh, libraries
 from helpings.players.instance import build
 from helpings.players.loading import OwnModules, numba_seeder
-from helpings.sandbox import scratch
 
 
 class Brief(msgspec.Struct):
@@ -60,6 +59,8 @@ class _Server:
             faulthandler.register(signal.SIGUSR1, 2, all_threads=False)  # asked after a time-out
         self._adapter = attrgetter(brief.adapter)(importlib.import_module(brief.adapter_module))
         if brief.shares_files:
+            from helpings.sandbox import scratch  # only now, as most processes can do without
+
             scratch.copy_on_write()
         for module in brief.compiled:  # now, so that Numba is seeded for the player
             with contextlib.suppress(ImportError):
