@@ -200,6 +200,11 @@ def draw(points):
 """
 
 
+def test_the_callers_own_numba_code_compiles_though_it_has_no_module():
+    code = "import helpings.core.jit, numba; assert numba.njit(eval('lambda: 1', {}))() == 1"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 @pytest.mark.usefixtures("launcher")
 def test_numba_compiles_once_a_run_and_is_seeded(tmp_path, caplog):
     act = "self.seat.log(draw(self.seat.points), len(draw.stats.cache_misses)); return True"

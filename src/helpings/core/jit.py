@@ -25,7 +25,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     said = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.said and compiling.data["dispatcher"].__module__.startswith("helpings."):
+        module = compiling.data["dispatcher"].__module__ or ""  # code from `exec` may have none
+        if not self.said and module.startswith("helpings."):
             self.said = True
             logging.getLogger("helpings").info(
                 "Compiling the rules and players. This is done once."
