@@ -1,12 +1,14 @@
 """Whatever a player does, the game ends, and the fault says what happened."""
 
+import contextlib
 import signal
+import sqlite3
 import subprocess
 import sys
 
 import psutil
 import pytest
-from conftest import HELPINGS, cli_json, linux_only, player, wait_for, write
+from conftest import HELPINGS, cli, cli_json, linux_only, player, wait_for, write
 
 import helpings
 from helpings.sandbox import launch, machine
@@ -111,6 +113,38 @@ def test_debug_has_no_limit_and_stops_at_breakpoints(tmp_path):
         cli_json(*arguments, input="p open('left', 'w').write(str(view.left))\nc\n")["faults"] == []
     )
     assert (tmp_path / "left").read_text() == "1"
+
+
+@pytest.mark.parametrize("stop", ["breakpoint()", "import pdb; pdb.set_trace()"])
+def test_quitting_a_breakpoint_ends_a_debugged_game_and_a_forgotten_one_is_named(stop, tmp_path):
+    path = player(tmp_path / "p.py", f"{stop}; return True")
+    ended = cli("play", "fruit", path, "blind", "--debug", input="q\ny\n" * 9, status=1)
+    assert ended.stdout.count("(Pdb)") == 1
+    fault = play(path).faults[0]
+    assert (fault.kind, fault.place) == ("crash", "p.py:7") and "--debug" in fault.message
+
+
+def test_a_hang_on_import_is_not_blamed_on_a_move(tmp_path):
+    path = player(tmp_path / "p.py", "return True", top="while True: pass")
+    with pytest.raises(helpings.UsageError, match="Do less before the first move"):
+        play(path)
+
+
+@pytest.mark.parametrize("use", ["import copy; copy.K", "from copy import K"])
+def test_a_file_that_a_standard_module_hides_is_named(use, tmp_path):
+    path = player(tmp_path / "p.py", f"{use}; return True")
+    assert "Rename" not in play(path).faults[0].message
+    write(tmp_path / "copy.py", "K = 1")
+    assert "before your copy.py. Rename" in play(path).faults[0].message
+
+
+@linux_only
+def test_a_database_that_is_too_large_to_change_is_explained(tmp_path):
+    act = "sqlite3.connect('d.db').execute('CREATE TABLE more (a)'); return True"
+    path = player(tmp_path / "team" / "player.py", act, top="import sqlite3")
+    with contextlib.closing(sqlite3.connect(path.with_name("d.db"))) as database:
+        database.execute("CREATE TABLE big AS SELECT zeroblob(500000)")
+    assert "over 256 kB. Write to a copy" in play(path.parent).faults[0].message
 
 
 @linux_only

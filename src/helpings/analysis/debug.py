@@ -125,6 +125,8 @@ def replay_fault(case: Case, player: Player | None, show: Callable[[Foul | None]
             raise UsageError(f"{error}{hint}") from None
         log = logging.getLogger("helpings")
         log.info("Replaying a fault of %s: %s. %s", case.player, target.kind, target.message)
+        if target.kind == "timeout":
+            log.info("There is no time limit here. If it hangs, press Ctrl-C.")
         if not (player or case.version.startswith(entrant.version)):
             log.info("%s has changed since this game.", case.player)
 

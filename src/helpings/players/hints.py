@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from helpings.core.faults import Foul
+from helpings.sandbox.scratch import LARGE_FILE
 
 _REFUSED = re.compile(r"PermissionError|not permitted|Permission denied|gaierror|URLError")
 _BARRED = {
@@ -28,6 +29,8 @@ def hinted(foul: Foul, beside: Collection[str]) -> Foul:
             hint = "A player may not import a rival; move shared code to a third file."
     elif "cannot contain null bytes" in foul.message:
         hint = "Save the file as UTF-8."
+    elif "readonly database" in foul.message:
+        hint = f"Here SQLite cannot change a file of over {LARGE_FILE >> 10} kB. Write to a copy."
     elif re.search(r"No such file|not found|does not exist", foul.message):
         if re.search(r"['/]\.\w", foul.message):
             hint = "Files whose names begin with a dot are left out. Rename it."

@@ -1,10 +1,12 @@
 """A Python player at work, in whichever process. Imports nothing compiled."""
 
 import bdb
+import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 from helpings.core.faults import Foul
@@ -23,14 +25,29 @@ def blame(error: BaseException, folder: str) -> NoReturn:
     place = f"{Path(own[-1].filename).name}:{own[-1].lineno}" if own else ""
     if isinstance(error, SyntaxError) and error.lineno:
         place = f"{Path(error.filename or '').name}:{error.lineno}"
+    if isinstance(error, SystemExit) and Path(every[-1].filename).name == "pdb.py":
+        raise bdb.BdbQuit(place) from None  # that is how `breakpoint()` quits
     lines = traceback.format_exception_only(error)
     message = next((line for line in lines if not line.startswith(" ")), "").strip()
     if isinstance(error, SystemExit):
         message = f"{message}. Return a move instead of exiting."
     if isinstance(error, MemoryError):
         message = f"{message}. The player ran past its memory limit."
+    if own and (name := _passed_over(error, Path(own[-1].filename).parent)):
+        message = f"{message}. Python's own {name} was loaded before your {name}.py. Rename yours."
+    message = message if len(message) <= 500 else f"{message[:497]}..."
     trace = "".join(traceback.format_list(frames[-20:]) + lines)
-    raise Foul("crash", message[:500], place, trace[-4000:]) from error
+    raise Foul("crash", message, place, trace[-4000:]) from error
+
+
+def _passed_over(error: BaseException, folder: Path) -> str | None:
+    """The standard module that lacked a name, if the player has a file that is called the same."""
+    name = error.name if isinstance(error, ImportError) else None
+    if isinstance(error, AttributeError) and isinstance(error.obj, ModuleType):
+        name = error.obj.__name__
+    if name in sys.stdlib_module_names and (file := folder / f"{name}.py").exists():
+        return name if getattr(sys.modules.get(name), "__file__", None) != str(file) else None
+    return None
 
 
 def build(

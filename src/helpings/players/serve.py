@@ -1,5 +1,6 @@
 """A hosted Python player's end of the line protocol."""
 
+import bdb
 import contextlib
 import faulthandler
 import importlib
@@ -33,6 +34,7 @@ class Brief(msgspec.Struct):
     shares_files: bool
 
 
+_AT_A_BREAKPOINT = "It stopped at a breakpoint. Remove that, or use: helpings play --debug"
 _read_brief = msgspec.json.Decoder(Brief).decode
 _decode, _encode = msgspec.json.Decoder().decode, msgspec.json.Encoder().encode
 
@@ -82,6 +84,8 @@ class _Server:
                 elif type(answer := self._move(read(int.from_bytes(head)))) is not int:
                     answer = {"move": answer}
             except BaseException as error:
+                if isinstance(error, bdb.BdbQuit) and not self._debugger:
+                    error = Foul("crash", _AT_A_BREAKPOINT, str(error))
                 if not (self._debugger or isinstance(error, Foul)):
                     raise
                 answer = {"error": vars(self._debugger.caught(error) if self._debugger else error)}

@@ -61,6 +61,7 @@ class Connection:
         self._memory, self._launched, self._charged = program.memory, time.monotonic(), 0.0
         self._id, self._sent, self._takes_bytes = -1, 0, bool(program.module)
         self._unsent = self._unread = self.log = b""
+        self._is_moving = False
         self._files = [stream.fileno() for stream in child[1:]]
         self._selector = _Selector()
         self._selector.register(child.answers, selectors.EVENT_READ)
@@ -75,7 +76,7 @@ class Connection:
             kind, line = request["type"], self._numbered(request)
             self._id += 1
         self._send(line[self._sent :])
-        self._sent = 0
+        self._sent, self._is_moving = 0, kind == "act"
         quick = self._unread or (self._answered and self._answered.poll(QUICK))
         answer = (quick and self._read_answers()) or self._wait(limit)
         if not self._logged or self._logged.poll(0):
@@ -138,9 +139,8 @@ class Connection:
         """Time is counted from the last answer, so thinking between moves is not free."""
         self.seconds = self.meter.cpu() - self._charged
         if self.seconds > limit:
-            raise Broken(
-                "timeout", f"It used more than its {limit:g} s of CPU time. Do less a move."
-            )
+            cure = "Do less a move." if self._is_moving else "Do less before the first move."
+            raise Broken("timeout", f"It used more than its {limit:g} s of CPU time. {cure}")
 
     def _count_processes(self) -> None:
         processes, memory = self.meter.census()
