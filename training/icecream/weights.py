@@ -16,6 +16,9 @@ from training.icecream import arena
 
 SIZES = (2, 3, 4, 4, 8, 8, 12, 12, 80)
 FLAVORS = (3, 4, 6, 6, 12, 12)
+# Copies heed prices more closely than other givers do. Expecting a little less of that than the
+# fit finds costs copies next to nothing, and keeps it from overpaying among those others.
+_LESS_HEEDED = 0.15
 _THREADS = ThreadPoolExecutor(2)  # one for each game of a pair
 
 # How far each weight is nudged. A star lets it vary with the flavors and the size as well.
@@ -105,4 +108,6 @@ def fit(brain, part, effort, rng):
         print(f"Fitting: {', '.join(stages)}.", flush=True)
         weights = evolve(brain, stages, round(effort * deals), pairs, step, rng)
         brain = brain._replace(weights=weights)
-    return brain.weights
+    if part == "trusting":
+        weights[W.heeded, STAGES.index("base"), 0] -= _LESS_HEEDED
+    return weights.round(3)
