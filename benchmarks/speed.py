@@ -58,8 +58,11 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
     patient = Path(__file__).resolve().parents[1] / "examples" / "players" / "patient.py"
     sweep = f"fruit {shlex.quote(str(patient))}:doubt=0.3,1,3:nerve=0.6,0.8,1"
     longer = f"{diners}, 3,000 deals"
+    one, other = (tournament(out, "fruit diners --jobs 1", 300).command for out in "ab")
     found = [
         tournament(diners, **fruit, deals=300, beside=FRUIT_PEER),
+        # The most that this machine's second core can add.
+        Case(f"{diners}, two runs at once", f"{one} & {other} && wait $!", 2 * 300 * 13, 2, diners),
         *(
             tournament(f"{diners}, {way}", **fruit, deals=300, command=command, beside=diners)
             for way, command in WAYS.items()
