@@ -205,6 +205,10 @@ def set_up(folder: Path) -> None:
             (folder / name / f"{number}.py").write_text(f"{starter}# {number}\n")
         words = f"tournament {game} {name}/0.py --deals 1 --out warm-{game}"
         measure(Case("setting up", f"{HELPINGS} {words}"), str(folder))
+    # Without pandas, half of these would be left out, and the rate would be too high.
+    measure(
+        Case("finding pandas", f"{shlex.quote(sys.executable)} -c 'import pandas'"), str(folder)
+    )
     (folder / "mixed").mkdir()
     for number, path in enumerate(sorted((folder / "diners").glob("*.py"))):
         imports = LIBRARIES[number % len(LIBRARIES)]
