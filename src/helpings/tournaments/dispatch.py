@@ -2,6 +2,7 @@
 
 import collections
 import logging
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -27,6 +28,17 @@ def _job(plan: Plan, span: Span, seconds: float) -> Job:
     return Job(span.setting, numbers, deals, lineups, seconds)
 
 
+def _job_size(waiting: int, under_way: float, workers: int, fits: int, total: int) -> int:
+    """How many of the waiting games a free worker takes, so that all workers end together.
+
+    Hosted players need new processes for each job, so jobs are few, and none is a small remainder.
+    """
+    share = (waiting + under_way) / workers
+    least = min(fits, total // workers) // 16
+    size = max(math.ceil(share / math.ceil(share / fits)), least)
+    return min(fits, waiting if waiting - size < least else size)
+
+
 def isolate(tournament: Tournament, failed: FailedReplay) -> Tournament:
     """Say who has failed a replay. Returns the tournament to play in place of this one."""
     found = failed.args[0]
@@ -40,7 +52,7 @@ def dispatch[T](
     spans: Sequence[Span],
     workers: Workers,
     work: Work[tuple[int, T]],
-    prepare: Callable[[Job], None] = lambda job: None,
+    prepare: Callable[[Job], Job] = lambda job: job,
     under_way: Callable[[int], object] = lambda games: None,
 ) -> Iterator[tuple[Span, T]]:
     """Run `work` over the spans, and yield each piece as it is finished.
@@ -50,37 +62,35 @@ def dispatch[T](
     run makes few files and an interrupted one loses little. `under_way` is told how many
     games the unfinished jobs have played.
     """
-    game, plan, entrants = tournament
+    game, plan, _ = tournament
     compile_engine(game, plan.settings[0])
-    began = time.monotonic()
-    waiting, total = collections.deque(spans), sum(span.stop - span.start for span in spans)
+    began, pace = time.monotonic(), 0.0  # the last job's games a second
+    waiting, total = collections.deque(spans), sum(span.games for span in spans)
     left = total
-    running: dict[Future[tuple[int, T]], Span] = {}
-    # A job in hand keeps the workers busy while the last one's results are written. But hosted
-    # players' jobs are long, and one that was cut so early would often be the last to end.
-    one_in_hand = not any(entrant.hosted for entrant in entrants)
+    running: dict[Future[tuple[int, T]], tuple[Span, float]] = {}  # with when it was sent
     while waiting or running:
         count = workers.slots()
-        while waiting and len(running) < count + (count > 1 and one_in_hand):
-            unassigned = left - sum(span.stop - span.start for span in running.values())
-            setting, start, stop = waiting.popleft()
+        while waiting and len(running) < count:
+            now, (setting, start, stop) = time.monotonic(), waiting.popleft()
+            unplayed = sum(max(span.games - pace * (now - at), 0) for span, at in running.values())
             longest = game.engine().longest_record(setting.size)
             fits = min(_MOST_SEATS // setting.size, _MOST_MOVES // longest)
-            # At first a worker gets its whole share. Later jobs shrink, so that all end together.
-            share = -(-(left if left == total else unassigned) // count)
-            most = min(fits, max(share, min(fits, -(-total // count)) // 8))
-            span = Span(setting, start, min(stop, start + most))
+            span = Span(
+                setting, start, min(stop, start + _job_size(left, unplayed, count, fits, total))
+            )
             if span.stop < stop:
                 waiting.appendleft(Span(setting, span.stop, stop))
-            seconds = min(1 + (time.monotonic() - began) / 40, workers.longest)
-            prepare(next_job := _job(plan, span, seconds))
+            left -= span.games
+            seconds = min(1 + (now - began) / 40, workers.longest)
+            next_job = prepare(_job(plan, span, seconds))
             next_job.report = under_way if workers.here else None
-            running[workers.submit(work, next_job)] = span
+            running[workers.submit(work, next_job)] = span, now
         if not (finished := wait(running, 1, FIRST_COMPLETED).done):
             under_way(workers.under_way())
         for future in finished:
-            (setting, start, stop), (played, result) = running.pop(future), future.result()
-            left -= played
+            ((setting, start, stop), sent), (played, result) = running.pop(future), future.result()
+            pace = played / (time.monotonic() - sent + 1e-9)
             if start + played < stop:
                 waiting.appendleft(Span(setting, start + played, stop))
+                left += waiting[0].games
             yield Span(setting, start, start + played), result

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from helpings.core import streams
@@ -15,7 +14,8 @@ from helpings.core.referee import Notes
 from helpings.core.seat import Floats, Ints
 from helpings.players.entrant import Entrant
 from helpings.players.host import Host
-from helpings.tournaments import order
+from helpings.tournaments import order, store
+from helpings.tournaments.notes_file import NotesFile
 from helpings.tournaments.plan import Plan
 from helpings.tournaments.schedule import Lineups
 
@@ -43,19 +43,28 @@ class Job:
     deals: Ints
     lineups: Lineups
     seconds: float  # when these are up, it returns the games that it has finished
-    known: dict[int, tuple[Record, Notes]] = field(default_factory=dict)  # played before, by index
+    # By index, the moves and the stored notes of games that have been played before.
+    known: dict[int, tuple[Record, str]] = field(default_factory=dict)
     report: Callable[[int], object] | None = None  # is told how many games have been played
+
+    def only(self, games: slice) -> Job:
+        return Job(
+            self.setting, self.numbers[games], self.deals[games], self.lineups[games], self.seconds
+        )
 
 
 class Played(NamedTuple):
     figures: Floats  # [column, game, seat]
     records: Record  # [game, :length]
     lengths: Ints
-    notes: dict[int, str]  # as JSON, by index, for the games that have any
-    conduct: Floats  # [faults or moves or seconds, game, seat], from those notes
+    conduct: Floats  # [faults or moves or seconds, game, seat], from the notes
+
+    def only(self, games: slice) -> Played:
+        figures, records, lengths, conduct = self
+        return Played(figures[:, games], records[games], lengths[games], conduct[:, games])
 
 
-def play(tournament: Tournament, job: Job, host: Host) -> Played:
+def play(tournament: Tournament, job: Job, host: Host, notes: NotesFile | None = None) -> Played:
     """Play the job's first games: as many as its time allows, and at least one."""
     (game, plan, entrants), (count, size) = tournament, job.lineups.shape
     builtins = np.array([entrant.builtin for entrant in entrants], np.int8)[job.lineups]
@@ -68,11 +77,12 @@ def play(tournament: Tournament, job: Job, host: Host) -> Played:
     engine.keys[:] = streams.keys(plan.seed, job.setting.spec)
     figures = np.empty((len(plan.columns), count, size))
     records = np.empty((count, engine.longest_record(size)), np.int16)
-    lengths, conduct, notes = np.empty(count, np.int64), np.zeros((3, count, size)), {}
+    lengths, conduct = np.empty(count, np.int64), np.zeros((3, count, size))
 
     def note(index: int, noted: Notes) -> None:
         if noted != _NOTHING:
-            notes[index] = msgspec.json.encode(noted).decode()
+            if notes:
+                notes.add(index, noted)
             conduct[0, index] = (
                 np.bincount([f.seat for f in noted.faults], minlength=size) if noted.faults else 0
             )
@@ -87,7 +97,7 @@ def play(tournament: Tournament, job: Job, host: Host) -> Played:
             if first + row in job.known:
                 record, noted = job.known[first + row]
                 engine.follow(row, record)
-                note(first + row, noted)
+                note(first + row, store.notes(noted))
         if refereed[first]:
             note(first, host.play(engine, [entrants[i] for i in job.lineups[first].tolist()]))
         else:
@@ -115,7 +125,7 @@ def play(tournament: Tournament, job: Job, host: Host) -> Played:
             step = max(min(most, count - done, 4 * done, int(done * _CALL_SECONDS / spent)), 1)
             play_some(done, step)
             done += step
-    return Played(figures[:, :done], records[:done], lengths[:done], notes, conduct[:, :done])
+    return Played(figures, records, lengths, conduct).only(slice(done))
 
 
 def compile_engine(game: Game, setting: Setting) -> None:

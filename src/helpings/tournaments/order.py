@@ -5,21 +5,22 @@ deal, each game would need new processes. So a job plays one lineup over many de
 """
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
 from helpings.core.seat import Ints
 from helpings.players.host import Host
+from helpings.tournaments.notes_file import NotesFile
 from helpings.tournaments.plan import Seating
 
 _WORTH_IT = 100  # a job lasts this many times what it takes to launch its new processes
 _LONGEST = 300  # seconds
-_MOST_NOTES = 24_000_000  # characters
+_MOST_NOTES = 100_000_000  # bytes. Compressed, they are in memory until they are stored
 
 
 def of_games(
-    deals: Ints, size: int, seating: Seating, seconds: float, host: Host, notes: Mapping[int, str]
+    deals: Ints, size: int, seating: Seating, seconds: float, host: Host, notes: NotesFile | None
 ) -> Iterator[int]:
     """Each index is to be played before the next is asked for. In the end they have no gap."""
     firsts = np.flatnonzero(np.diff(deals, prepend=-1))
@@ -27,7 +28,7 @@ def of_games(
     places = np.arange(len(deals)) - np.searchsorted(deals, deals)  # within the deal
     lineups = int(places.max()) + 1
     stride = 1 if seating == "self" else size  # lineups this far apart share no ranked player
-    began, noted, played = time.monotonic(), 0, list[int]()
+    began, played = time.monotonic(), list[int]()
 
     def restart_seconds() -> float:
         """What one lineup's new processes cost, where the order can spare any."""
@@ -37,18 +38,14 @@ def of_games(
     def is_full(times: int) -> bool:
         """Whether the job has no room for more, if it is to be so many times what it is now."""
         allowed = max(seconds, min(_WORTH_IT * lineups * restart_seconds(), _LONGEST))
-        failed = host.failed_replays()
-        return (
-            bool(failed)
-            or times * max((time.monotonic() - began) / allowed, noted / _MOST_NOTES) > 1
-        )
+        used = max((time.monotonic() - began) / allowed, notes.size / _MOST_NOTES if notes else 0)
+        return times * used > 1 or bool(host.failed_replays())
 
     # One game of each deal, of varied players, shows how many deals there is time for.
     for number, (first, end) in enumerate(zip(firsts.tolist(), ends, strict=True)):
         choices = range(first, end, stride)
         yield (index := choices[number % len(choices)])
         played.append(index)
-        noted += len(notes.get(index, ""))
         if is_full(lineups) or not restart_seconds():
             break
     if len(played) > 1:
@@ -62,4 +59,3 @@ def of_games(
         if is_full(1):
             return
         yield index
-        noted += len(notes.get(index, ""))

@@ -7,39 +7,38 @@ from helpings.tournaments import parquet, schedule
 from helpings.tournaments.job import Job, Played, Tournament
 
 
-def games(tournament: Tournament, job: Job, played: Played) -> bytes:
+def games(tournament: Tournament, job: Job, played: Played, notes: dict[int, str]) -> bytes:
     count, width = len(played.lengths), int(played.lengths.max())
     packed = np.ascontiguousarray(played.records[:, :width], "<i2").view(f"V{2 * width}")
     moves = packed.ravel().astype(object)
     for row in np.flatnonzero(played.lengths < width).tolist():
         moves[row] = moves[row][: 2 * played.lengths[row]]
     arrays = {
-        "game": job.numbers[:count],
-        "deal": job.deals[:count],
-        "lineup": schedule.fingerprints(tournament.plan, job.lineups[:count]),
+        "game": job.numbers,
+        "deal": job.deals,
+        "lineup": schedule.fingerprints(tournament.plan, job.lineups),
         "moves": moves,
     }
-    if not played.notes:
+    if not notes:
         return parquet.encode("SELECT *, '' AS notes FROM arrays", arrays)
     arrays["notes"] = np.full(count, "", object)
-    arrays["notes"][list(played.notes)] = np.array(list(played.notes.values()), object)
+    arrays["notes"][list(notes)] = np.array(list(notes.values()), object)
     return parquet.encode("FROM arrays", arrays, long_rows=True)
 
 
-def seats(tournament: Tournament, job: Job, played: Played) -> bytes:
+def seats(tournament: Tournament, job: Job, played: Played, is_noted: bool) -> bytes:
     (_, plan, entrants), count, size = tournament, len(played.lengths), job.setting.size
     arrays = {
-        "game": np.repeat(job.numbers[:count], size),
-        "deal": np.repeat(job.deals[:count], size),
+        "game": np.repeat(job.numbers, size),
+        "deal": np.repeat(job.deals, size),
         "seat": np.tile(np.arange(size, dtype=np.int32), count),
-        "entry": job.lineups[:count].ravel(),
+        "entry": job.lineups.ravel(),
         **{name: column.ravel() for name, column in zip(plan.columns, played.figures, strict=True)},
     }
-    # A game with a fault always has notes.
     conduct = "0 AS faults, NULL::INT AS moves, NULL::DOUBLE AS seconds"
-    if played.notes:
+    if is_noted:  # as any game with a fault is
         faults, moves, seconds = played.conduct
-        untimed = np.array([e.builtin != OUTSIDER for e in entrants])[job.lineups[:count]]
+        untimed = np.array([e.builtin != OUTSIDER for e in entrants])[job.lineups]
         moves[untimed] = seconds[untimed] = np.nan
         arrays |= {"faults": faults.ravel(), "moves": moves.ravel(), "seconds": seconds.ravel()}
         conduct = "faults::INT AS faults, moves::INT AS moves, seconds"

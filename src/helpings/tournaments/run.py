@@ -8,6 +8,7 @@ from helpings.players.host import Host
 from helpings.tournaments import rows, store, superseded
 from helpings.tournaments.dispatch import dispatch
 from helpings.tournaments.job import Job, Tournament, play
+from helpings.tournaments.notes_file import NotesFile
 from helpings.tournaments.plan import code_of
 from helpings.tournaments.workers import Workers
 
@@ -19,12 +20,12 @@ def fill(
 ) -> None:
     plan = tournament.plan
     spans, earlier = store.missing(folder, plan), store.list_parts(folder / "superseded")
-    done, reused, shown = plan.games - sum(span.stop - span.start for span in spans), 0, 0
+    done, reused, shown = plan.games - sum(span.games for span in spans), 0, 0
     stored = f", of which {done:,} are stored" if done else ""
     _log.info("%s: %s games%s.", plan.title, f"{plan.games:,}", stored)
 
-    def recall(job: Job) -> None:
-        job.known = superseded.known(plan, job, earlier.get(code_of(job.setting), []))
+    def recall(job: Job) -> Job:
+        return superseded.recalled(plan, job, earlier.get(code_of(job.setting), []))
 
     def report(under_way: int = 0) -> None:
         nonlocal shown
@@ -32,9 +33,11 @@ def fill(
 
     report()
     pieces = dispatch(tournament, spans, workers, _play_and_pack, recall, report)
-    for span, (games, seats, known) in pieces:
-        store.add(folder, plan, span, games, seats)
-        done, reused = done + span.stop - span.start, reused + known
+    for (setting, start, stop), (parts, known) in pieces:
+        for within, games, seats in parts:
+            span = store.Span(setting, start + within.start, start + within.stop)
+            store.add(folder, plan, span, games, seats)
+        done, reused = done + stop - start, reused + known
         report()
     if reused:
         superseded.prune(folder)
@@ -43,9 +46,12 @@ def fill(
 
 def _play_and_pack(
     tournament: Tournament, job: Job, host: Host
-) -> tuple[int, tuple[bytes, bytes, int]]:
-    """The number of games played, then their two files and how many of them were known."""
-    played = play(tournament, job, host)
-    count = len(played.lengths)
-    files = rows.games(tournament, job, played), rows.seats(tournament, job, played)
-    return count, (*files, sum(index < count for index in job.known))
+) -> tuple[int, tuple[list[tuple[slice, bytes, bytes]], int]]:
+    """The number of games played, then each part's games and two files, and how many were known."""
+    with NotesFile(len(job.deals)) as notes:
+        played = play(tournament, job, host, notes)
+        count, parts = len(played.lengths), []
+        for games, noted in notes.parts(count):
+            part = tournament, job.only(games), played.only(games)
+            parts.append((games, rows.games(*part, noted), rows.seats(*part, bool(noted))))
+    return count, (parts, sum(index < count for index in job.known))

@@ -38,6 +38,10 @@ class Span(NamedTuple):
     start: int
     stop: int
 
+    @property
+    def games(self) -> int:
+        return self.stop - self.start
+
 
 class Part(NamedTuple):
     start: int
@@ -45,8 +49,12 @@ class Part(NamedTuple):
     lineups: int  # a deal
     path: Path
 
+    @property
+    def first_deal(self) -> int:
+        return self.start // self.lineups
+
     def touches(self, first_deal: int, last_deal: int) -> bool:
-        return self.start // self.lineups <= last_deal and first_deal * self.lineups < self.stop
+        return self.first_deal <= last_deal and first_deal * self.lineups < self.stop
 
 
 def read_plan(folder: Path) -> Plan:

@@ -6,29 +6,35 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from helpings.core.engine import Record
 from helpings.core.errors import UsageError
 from helpings.core.files import write_whole
-from helpings.core.referee import Notes
 from helpings.tournaments import parquet, schedule, store
 from helpings.tournaments.job import Job
 from helpings.tournaments.plan import Plan
 
+_MOST_NOTES = 24_000_000  # characters that a job is sent with
 
-def known(plan: Plan, job: Job, parts: list[store.Part]) -> dict[int, tuple[Record, Notes]]:
-    """The moves and notes, by index, of the job's games that have been played before."""
-    paths = [part.path for part in parts if part.touches(job.deals[0], job.deals[-1])]
-    if not paths:
-        return {}
-    lineups, found = schedule.fingerprints(plan, job.lineups), []
+
+def recalled(plan: Plan, job: Job, parts: list[store.Part]) -> Job:
+    """The job, knowing those of its games that have been played. Many notes cut it short."""
+    parts = [part for part in parts if part.touches(job.deals[0], job.deals[-1])]
+    if not parts:
+        return job
+    lineups, known, noted = schedule.fingerprints(plan, job.lineups), {}, 0
     with parquet.connect(threads=1) as connection:
         connection.register(
             "job", {"i": np.arange(len(lineups)), "deal": job.deals, "lineup": lineups}
         )
-        for path in paths:  # one by one, since they may differ in the type of `moves`
-            games = f"job JOIN {parquet.scan([path])} USING (deal, lineup)"
-            found += connection.execute(f"SELECT i, moves, notes FROM {games}").fetchall()
-    return {row: (store.record(moves), store.notes(notes)) for row, moves, notes in found}
+        # One by one, since they may differ in the type of `moves`.
+        for part in sorted(parts, key=lambda part: part.first_deal):
+            if noted > _MOST_NOTES and part.first_deal > job.deals[0]:
+                job = job.only(slice(np.searchsorted(job.deals, part.first_deal)))
+                break
+            query = f"SELECT i, moves, notes FROM job JOIN {parquet.scan([part.path])}"
+            for i, moves, notes in connection.execute(f"{query} USING (deal, lineup)").fetchall():
+                known[i], noted = (store.record(moves), notes), noted + len(notes)
+    job.known = {index: game for index, game in known.items() if index < len(job.deals)}
+    return job
 
 
 def prune(folder: Path) -> None:
@@ -37,7 +43,7 @@ def prune(folder: Path) -> None:
     with parquet.connect() as connection:
         for code, parts in store.list_parts(folder / "superseded").items():
             for part in parts:
-                first, last = part.start // part.lineups, (part.stop - 1) // part.lineups
+                first, last = part.first_deal, (part.stop - 1) // part.lineups
                 if paths := [now.path for now in current.get(code, []) if now.touches(first, last)]:
                     _keep_the_rest(connection, part.path, paths)
 
