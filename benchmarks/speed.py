@@ -19,7 +19,11 @@ from typing import NamedTuple
 
 HELPINGS = f"{shlex.quote(sys.executable)} -m helpings"
 INSIDE = shlex.join([sys.executable, str(Path(__file__).with_name("inside.py").resolve())])
-WAYS = {"portable": f"{INSIDE} portable", "portable, no relay": f"{INSIDE} unrelayed"}
+WAYS = {
+    "portable": f"{INSIDE} portable",
+    "portable, fixed addresses": f"setarch -R {INSIDE} portable",
+    "portable, no relay": f"{INSIDE} unrelayed",
+}
 FRUIT_PEER, FIELD_PEER = "2013 simulator, 13 trivial diners", "2013 simulator, its 13 entries"
 ICECREAM_PEER = "2021 simulator, 4 random players"
 FIELD_2013 = "g1_v0 g1_v1 g2 g3 g4 g5a g5b g6 g7 g8 g8Fruit g9 dumb"

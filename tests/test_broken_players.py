@@ -138,13 +138,18 @@ def test_a_file_that_a_standard_module_hides_is_named(use, tmp_path):
     assert "before your copy.py. Rename" in play(path).faults[0].message
 
 
+def test_a_long_message_shows_that_it_was_cut(tmp_path):
+    message = play(player(tmp_path / "p.py", "raise ValueError('x' * 9999)")).faults[0].message
+    assert message == f"ValueError: {'x' * 485}..."
+
+
 @linux_only
 def test_a_database_that_is_too_large_to_change_is_explained(tmp_path):
     act = "sqlite3.connect('d.db').execute('CREATE TABLE more (a)'); return True"
     path = player(tmp_path / "team" / "player.py", act, top="import sqlite3")
     with contextlib.closing(sqlite3.connect(path.with_name("d.db"))) as database:
         database.execute("CREATE TABLE big AS SELECT zeroblob(500000)")
-    assert "over 256 kB. Write to a copy" in play(path.parent).faults[0].message
+    assert "over 256 kB, SQLite can only change a copy" in play(path.parent).faults[0].message
 
 
 @linux_only

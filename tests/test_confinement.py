@@ -230,9 +230,17 @@ def test_the_debugger_is_confined_with_its_player(tmp_path):
     act = f"total = 6 * 7\nprint(open({str(secret)!r}).read())"
     helpings.tournament("fruit", [player(tmp_path / "p.py", act)], size=2, deals=1, out="out")
     terminal, its_end = os.openpty()
-    os.write(terminal, f"p total\np open({str(secret)!r}).read()\nq\n".encode())
+    typed = f"p total\np open({str(secret)!r}).read()\ninteract\ntotal + 1\nexit()\nq\n"
+    os.write(terminal, typed.encode())
     said = cli("debug", "out", "--game", 0, stdin=its_end).stdout
     assert "(Pdb) 42" in said and "*** PermissionError" in said and "all the grades" not in said
+    assert ">>> 43" in said
+
+
+def test_debugging_a_time_out_says_that_there_is_no_limit(tmp_path):
+    path = player(tmp_path / "p.py", "sum(range(3 * 10**6)); return True")
+    helpings.tournament("fruit", [path], size=2, deals=1, time_limit=0.01, out="out")
+    assert "no time limit here" in cli("debug", "out", "--game", 0, stdin=subprocess.DEVNULL).stderr
 
 
 def test_ctrl_c_opens_the_debugger_in_an_endless_loop(tmp_path):

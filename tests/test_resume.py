@@ -1,6 +1,7 @@
 """However a run is split, stopped or changed, its rows are those of an unbroken run."""
 
 import itertools
+import json
 import os
 import re
 import signal
@@ -117,6 +118,28 @@ def test_only_missing_games_are_played_when_the_field_changes(tmp_path):
     assert [log in second for log in third] == ["a" not in table for table in third.values()]
     write(tmp_path / "class/helper.py", "N = 2")
     assert not run().keys() & third.keys()
+
+
+def test_long_logs_stay_with_their_games_through_a_late_entry(tmp_path):
+    """Some 40 MB of them, which are stored and recalled in several parts."""
+    init = "print(os.getpid(), time.time_ns(), seat.points.tolist(), '.' * 31_000)"
+    files = [player(tmp_path / f"{n}.py", "return True", init, "import os, time") for n in "abcde"]
+
+    def run(players):
+        results = helpings.tournament("fruit", players, size=2, deals=160, seed=1, out="out")
+        games, logs = pandas.read_parquet("out/games").sort_values("game"), {}
+        assert games.game.tolist() == list(range(160 * len(players)))
+        for game in games.itertuples():
+            logs[game.deal, game.lineup] = json.loads(game.notes)["logs"]
+        for played in map(results.replay, range(0, results.games, 37)):
+            for entry in played["logs"]:
+                assert str(played["deal"]["points"][entry["seat"]]) in entry["text"]
+        return logs
+
+    first, second = run(files[:4]), run(files)
+    assert len({entry["text"].split()[0] for logs in first.values() for entry in logs}) < 40
+    shared = first.keys() & second.keys()
+    assert len(shared) == 3 * 160 and all(first[game] == second[game] for game in shared)
 
 
 FIELD = st.lists(st.sampled_from("abcd"), min_size=1, unique=True)

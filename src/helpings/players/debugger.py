@@ -11,6 +11,16 @@ from typing import IO, Any
 from helpings.core.faults import QUIT, Foul
 
 
+class _Pdb(pdb.Pdb):
+    def do_interact(self, arg: str) -> Any:
+        """Its console reads the standard input, which for a player is empty."""
+        usual, sys.stdin = sys.stdin, self.stdin
+        try:
+            return super().do_interact(arg)
+        finally:
+            sys.stdin = usual
+
+
 class Debugger:
     def __init__(self, read_line: Callable[[], str], output: IO[str]) -> None:
         self._streams: Any = {"stdin": SimpleNamespace(readline=read_line), "stdout": output}
@@ -19,7 +29,7 @@ class Debugger:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def _pdb(self) -> pdb.Pdb:
-        return pdb.Pdb(**self._streams, nosigint=True, readrc=False)
+        return _Pdb(**self._streams, nosigint=True, readrc=False)
 
     def caught(self, error: BaseException) -> Foul:
         self._crash = error.__cause__ if isinstance(error, Foul) else error

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
+from helpings.core.errors import shortened
 from helpings.core.faults import Foul
 from helpings.core.seat import Adapter, Json, Log, Move, Seat, private
 
@@ -35,9 +36,8 @@ def blame(error: BaseException, folder: str) -> NoReturn:
         message = f"{message}. The player ran past its memory limit."
     if own and (name := _passed_over(error, Path(own[-1].filename).parent)):
         message = f"{message}. Python's own {name} was loaded before your {name}.py. Rename yours."
-    message = message if len(message) <= 500 else f"{message[:497]}..."
     trace = "".join(traceback.format_list(frames[-20:]) + lines)
-    raise Foul("crash", message, place, trace[-4000:]) from error
+    raise Foul("crash", shortened(message, 500), place, trace[-4000:]) from error
 
 
 def _passed_over(error: BaseException, folder: Path) -> str | None:

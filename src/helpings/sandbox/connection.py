@@ -61,7 +61,6 @@ class Connection:
         self._memory, self._launched, self._charged = program.memory, time.monotonic(), 0.0
         self._id, self._sent, self._takes_bytes = -1, 0, bool(program.module)
         self._unsent = self._unread = self.log = b""
-        self._is_moving = False
         self._files = [stream.fileno() for stream in child[1:]]
         self._selector = _Selector()
         self._selector.register(child.answers, selectors.EVENT_READ)
@@ -76,12 +75,12 @@ class Connection:
             kind, line = request["type"], self._numbered(request)
             self._id += 1
         self._send(line[self._sent :])
-        self._sent, self._is_moving = 0, kind == "act"
+        self._sent = 0
         quick = self._unread or (self._answered and self._answered.poll(QUICK))
-        answer = (quick and self._read_answers()) or self._wait(limit)
+        answer = (quick and self._read_answers()) or self._wait(limit, kind)
         if not self._logged or self._logged.poll(0):
             self._read_log()
-        self._check_time(limit)
+        self._check_time(limit, kind)
         self._charged += self.seconds
         self.check_answer()
         if kind not in ("act", "line"):
@@ -115,7 +114,7 @@ class Connection:
     def check_answer(self) -> None:
         """Raise `Broken` if the process has done what it may not."""
 
-    def _wait(self, limit: float) -> _Answer:
+    def _wait(self, limit: float, kind: str) -> _Answer:
         glanced, waited = time.monotonic(), 0.0
         queued, patience = None, max(BACKSTOP * limit, 0.5)
         while True:
@@ -130,16 +129,16 @@ class Connection:
                 waited += now - glanced if now - glanced < 4 * _GLANCE else _GLANCE / 10
                 glanced, queued = now, self.meter.queued() if queued is None else queued
                 self._count_processes()
-                self._check_time(limit)
+                self._check_time(limit, kind)
                 if waited > patience and waited - self.meter.queued() + queued > patience:
                     doubt = "Is it asleep, or is its output not flushed?"
                     raise Broken("timeout", f"No answer after {patience:g} s. {doubt}")
 
-    def _check_time(self, limit: float) -> None:
+    def _check_time(self, limit: float, kind: str) -> None:
         """Time is counted from the last answer, so thinking between moves is not free."""
         self.seconds = self.meter.cpu() - self._charged
         if self.seconds > limit:
-            cure = "Do less a move." if self._is_moving else "Do less before the first move."
+            cure = "Do less a move." if kind == "act" else "Do less before the first move."
             raise Broken("timeout", f"It used more than its {limit:g} s of CPU time. {cure}")
 
     def _count_processes(self) -> None:
