@@ -30,7 +30,9 @@ def hinted(foul: Foul, beside: Collection[str]) -> Foul:
     elif "cannot contain null bytes" in foul.message:
         hint = "Save the file as UTF-8."
     elif "readonly database" in foul.message:
-        hint = f"If the file is over {LARGE_FILE >> 10} kB, SQLite can only change a copy of it here."
+        hint = (
+            f"If the file is over {LARGE_FILE >> 10} kB, SQLite can only change a copy of it here."
+        )
     elif re.search(r"No such file|not found|does not exist", foul.message):
         if re.search(r"['/]\.\w", foul.message):
             hint = "Files whose names begin with a dot are left out. Rename it."

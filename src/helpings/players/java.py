@@ -71,6 +71,9 @@ class JavaPlayer(HostedPlayer):
         options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms16m"]
         # Classes are new in each game, so their loops must be compiled early and at once.
         options += ["-Xbatch", "-XX:Tier3BackEdgeThreshold=2000"]
+        # Moving the JDK's stored classes to a random address slows each start. Old JDKs never do.
+        options += ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions"]
+        options += ["-XX:ArchiveRelocationMode=0"]
         options += [f"-Xmx{limits.memory // 1024}k", "-Djava.io.tmpdir=.", "-cp", str(adapter)]
         words = [str(java), "-Dfile.encoding=UTF-8", *options, "helpings.Adapter", str(classes)]
         readable = [str(adapter), str(classes), *installation(java)]

@@ -75,9 +75,8 @@ def dispatch[T](
             unplayed = sum(max(span.games - pace * (now - at), 0) for span, at in running.values())
             longest = game.engine().longest_record(setting.size)
             fits = min(_MOST_SEATS // setting.size, _MOST_MOVES // longest)
-            span = Span(
-                setting, start, min(stop, start + _job_size(left, unplayed, count, fits, total))
-            )
+            size = _job_size(left, unplayed, count, fits, total)
+            span = Span(setting, start, min(stop, start + size))
             if span.stop < stop:
                 waiting.appendleft(Span(setting, span.stop, stop))
             left -= span.games

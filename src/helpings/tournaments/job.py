@@ -48,6 +48,7 @@ class Job:
     report: Callable[[int], object] | None = None  # is told how many games have been played
 
     def only(self, games: slice) -> Job:
+        """A new job of these games, with none known."""
         return Job(
             self.setting, self.numbers[games], self.deals[games], self.lineups[games], self.seconds
         )
