@@ -93,10 +93,11 @@ def vector(game: str, company: str, count: int) -> None:
 
 
 def timed(work, count: int) -> int:
+    """In CPU time, since the process is stopped while another case has its turn."""
     work(1)
-    began = time.perf_counter()
+    began = time.process_time()
     done = work(count)
-    print(done, time.perf_counter() - began)
+    print(done, time.process_time() - began)
     return done
 
 

@@ -3,19 +3,20 @@
     python -m benchmarks.speed [--only REGEX] [--peer-fruit COMMAND] ...
 
 A peer is a shell command that you have prepared, with {games} where the count goes. It is timed
-on one core, like the cases that it stands beside. Cases run in order in one temporary folder.
+on one core. Cases run in order in one temporary folder. A machine's speed drifts, so a case takes
+turns with a new run of the one that it stands beside.
 """
 
 import argparse
-import os
 import re
 import shlex
-import subprocess
+import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.turns import Run, take_turns
 
 HELPINGS = f"{shlex.quote(sys.executable)} -m helpings"
 INSIDE = shlex.join([sys.executable, str(Path(__file__).with_name("inside.py").resolve())])
@@ -36,10 +37,11 @@ class Case(NamedTuple):
     games: int = 0  # or other units of work; a case timed inside Python prints its own
     cores: int = 1
     beside: str = ""  # the case to compare its rate with
+    longer: float = 1  # about how many times as long it takes, so that the two end together
 
 
-def tournament(name, words, deals, out="", each=1, command=HELPINGS, **options) -> Case:
-    out = out or re.sub(r"\W", "", name)
+def tournament(name, words, deals, out="$OUT", each=1, command=HELPINGS, **options) -> Case:
+    """$OUT is a new folder for each run."""
     command = f"{command} tournament {words} --deals {deals} --seed 1 --out {out}"
     return Case(name, command, deals * each, **options)
 
@@ -62,7 +64,7 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
     patient = Path(__file__).resolve().parents[1] / "examples" / "players" / "patient.py"
     sweep = f"fruit {shlex.quote(str(patient))}:doubt=0.3,1,3:nerve=0.6,0.8,1"
     longer = f"{diners}, 3,000 deals"
-    one, other = (tournament(out, "fruit diners --jobs 1", 300).command for out in "ab")
+    one, other = (tournament("", "fruit diners --jobs 1", 300, f"$OUT/{x}").command for x in "ab")
     found = [
         tournament(diners, **fruit, deals=300, beside=FRUIT_PEER),
         # The most that this machine's second core can add.
@@ -72,15 +74,17 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
             for way, command in WAYS.items()
         ),
         tournament(f"{diners}, mixed imports", "fruit mixed", 300, each=13, beside=FRUIT_PEER),
-        tournament(longer, **fruit, deals=3000, beside=FRUIT_PEER),
-        tournament(f"{longer}, two cores", **fruit, deals=3000, cores=2, beside=longer),
-        tournament(family, **icecream, deals=200, beside=ICECREAM_PEER),
+        tournament(longer, **fruit, deals=3000, beside=FRUIT_PEER, longer=10),
+        tournament(f"{longer}, two cores", **fruit, deals=3000, cores=2, beside=longer, longer=0.5),
+        tournament(family, **icecream, deals=200, beside=ICECREAM_PEER, longer=3),
         *(
             tournament(f"{family}, {way}", **icecream, deals=200, command=command, beside=family)
             for way, command in WAYS.items()
         ),
         Case(
-            "Fruit Salad, 13 starters as a class", f"{INSIDE} classes fruit 5000", beside=FRUIT_PEER
+            "Fruit Salad, 13 starters as a class",
+            f"{INSIDE} classes fruit 15000",
+            beside=FRUIT_PEER,
         ),
         Case(
             "Ice Cream, 4 starters as a class",
@@ -95,13 +99,10 @@ def players_from_files(given: argparse.Namespace) -> list[Case]:
     if given.entries_2013:
         field = shlex.join(str(given.entries_2013.resolve() / e) for e in FIELD_2013.split())
         name = "Fruit Salad, the 13 Java entries of 2013"
-        found.append(tournament(name, f"fruit {field}", 200, each=13, beside=FIELD_PEER))
-    ordered = []
-    for case in found:  # a machine's speed drifts, so a peer is timed just before its first case
-        ordered += [peers.pop(case.beside), case] if case.beside in peers else [case]
+        found.append(tournament(name, f"fruit {field}", 200, each=13, beside=FIELD_PEER, longer=6))
     return [
         *peers.values(),
-        *ordered,
+        *found,
         Case(
             "`compare`, a starter file with `threshold`",
             f"{HELPINGS} compare fruit diners/0.py threshold --seed 1",
@@ -123,10 +124,12 @@ def built_in_players() -> list[Case]:
             f"{random}, bare engine", f"{INSIDE} bare icecream random 100000", beside=ICECREAM_PEER
         ),
         tournament(f"{blind}, 1,000,000 games", fruit, 10**6, beside=FRUIT_PEER),
-        tournament(many, fruit, 5 * 10**6, beside=f"{blind}, bare engine"),
-        tournament(f"{many}, two cores", fruit, 5 * 10**6, cores=2, beside=many),
+        tournament(many, fruit, 5 * 10**6, beside=f"{blind}, bare engine", longer=10),
+        tournament(f"{many}, two cores", fruit, 5 * 10**6, cores=2, beside=many, longer=0.5),
         tournament(f"{random}, 20,000 games", icecream, 20_000, beside=ICECREAM_PEER),
-        tournament(f"{random}, 500,000 games", icecream, 500_000, beside=f"{random}, bare engine"),
+        tournament(
+            f"{random}, 500,000 games", icecream, 500_000, beside=f"{random}, bare engine", longer=7
+        ),
         tournament("Fruit Salad, 100 `threshold`", "fruit threshold --size 100", 20_000),
         tournament("Fruit Salad, 1,000 `threshold`", "fruit threshold --size 1000", 1_000),
         tournament(f"{blind}, bowls of 1,000", f"{fruit} --bowl 1000", 20_000),
@@ -177,42 +180,38 @@ def commands() -> list[Case]:
     ]
 
 
-def measure(case: Case, folder: str) -> tuple[int, float, float]:
-    """The work done, the seconds, and the largest process's megabytes."""
-    cores = sorted(os.sched_getaffinity(0))[: case.cores]
-    with tempfile.TemporaryFile("w+") as output:
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            case.command,
-            shell=True,
-            cwd=folder,
-            stdout=output,
-            stderr=output,
-            preexec_fn=lambda: os.sched_setaffinity(0, cores),
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        work, seconds = case.games, time.perf_counter() - began
-        output.seek(0)
-        if status:
-            sys.exit(f"{case.name} failed:\n{output.read()[-2000:]}")
+def measure(cases: list[Case], folder: str) -> list[tuple[float, float, float]]:
+    """Each one's rate, its seconds, and its largest process's megabytes."""
+    outs = [Path(folder, f"out{number}") for number in range(len(cases))]
+    runs = [
+        Run(f"OUT={out.name}; {case.command}", folder, case.cores, case.longer if first else 1)
+        for case, out, first in zip(cases, outs, (True, False), strict=False)
+    ]
+    take_turns(runs)
+    found = []
+    for case, run, out in zip(cases, runs, outs, strict=True):
+        shutil.rmtree(out, ignore_errors=True)
+        work, seconds = case.games, run.seconds
         if case.command.startswith(INSIDE) and not case.games:
-            work, seconds = map(float, output.readlines()[-1].split())
-    return int(work), seconds, usage.ru_maxrss / 1024
+            work, seconds = map(float, run.printed.splitlines()[-1].split())
+        found.append((work / seconds, seconds, run.megabytes))
+    return found
 
 
 def set_up(folder: Path) -> None:
     """Write starters that all differ, and compile everything."""
+
+    def run(command):
+        take_turns([Run(command, str(folder))])
+
     for game, name, count in (("fruit", "diners", 13), ("icecream", "family", 4)):
-        measure(Case("setting up", f"{HELPINGS} new {game} {name}/0.py"), str(folder))
+        run(f"{HELPINGS} new {game} {name}/0.py")
         starter = (folder / name / "0.py").read_text()
         for number in range(count):
             (folder / name / f"{number}.py").write_text(f"{starter}# {number}\n")
-        words = f"tournament {game} {name}/0.py --deals 1 --out warm-{game}"
-        measure(Case("setting up", f"{HELPINGS} {words}"), str(folder))
+        run(f"{HELPINGS} tournament {game} {name}/0.py --deals 1 --out warm-{game}")
     # Without pandas, half of these would be left out, and the rate would be too high.
-    measure(
-        Case("finding pandas", f"{shlex.quote(sys.executable)} -c 'import pandas'"), str(folder)
-    )
+    run(f"{shlex.quote(sys.executable)} -c 'import pandas'")
     (folder / "mixed").mkdir()
     for number, path in enumerate(sorted((folder / "diners").glob("*.py"))):
         imports = LIBRARIES[number % len(LIBRARIES)]
@@ -227,18 +226,19 @@ def main() -> None:
     parser.add_argument("--peer-icecream", help="2021: four random players, 12 flavors")
     parser.add_argument("--entries-2013", type=Path, help="the folder that holds g2, g3, ...")
     parser.add_argument("--random-2021", type=Path, help="the course's random_player.py")
-    given, rates = parser.parse_args(), {}
+    given, timed = parser.parse_args(), {}
     with tempfile.TemporaryDirectory() as folder:
         set_up(Path(folder))
         for cases in (players_from_files(given), built_in_players(), commands()):
             print("\n| Work | Cores | Seconds | A second | Peak MB | Beside |")
             print("|---|--:|--:|--:|--:|---|")
             for case in filter(lambda case: re.search(given.only, case.name), cases):
-                work, seconds, memory = measure(case, folder)
-                rate = rates[case.name] = work / seconds
-                shown = "" if not work else f"{rate:,.0f}" if rate > 99 else f"{rate:.1f}"
-                times = rate / rates.get(case.beside, float("nan"))
-                beside = f"{times:,.{2 * (times < 99)}f} × {case.beside}" if times > 0 else ""
+                timed[case.name] = case
+                pair = [case, timed[case.beside]] if case.beside in timed else [case]
+                (rate, seconds, memory), *other = measure(pair, folder)
+                shown = "" if not rate else f"{rate:,.0f}" if rate > 99 else f"{rate:.1f}"
+                times = rate / other[0][0] if other else 0
+                beside = f"{times:,.{2 * (times < 99)}f} × {case.beside}" if times else ""
                 cells = case.name, case.cores, f"{seconds:.2f}", shown, f"{memory:.0f}", beside
                 print("|", " | ".join(map(str, cells)), "|", flush=True)
 
