@@ -153,7 +153,7 @@ def inspect(mind: Struct, sight: Struct, points: Struct) -> None:
 
 @kernel
 def judged(mind: Struct, sight: Struct, points: Struct, judge: Struct) -> float:
-    """Its stance towards the others. Paying part of a price does poorly in either company."""
+    """Its stance towards the others. Copies that paid part of a price would alarm one another."""
     keep_small()
     if mind.watched == 0:
         return TRUSTING
