@@ -1,12 +1,14 @@
 """Timing shell commands in short turns, so that all meet the same changes in a machine's speed."""
 
+import contextlib
 import os
-import select
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 _TURN = 0.5  # seconds
@@ -22,40 +24,40 @@ class Run:
     megabytes: float = 0  # of its largest process
     printed: str = ""
 
-    def each_turn(self):
+    def each_turn(self) -> Iterator[bool]:
         """Run the command, and yield whenever it is stopped for the others' turns."""
-        cores = sorted(os.sched_getaffinity(0))[: self.cores]
-        with tempfile.TemporaryFile("w+") as output:
+        cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[: self.cores]))
+        words = ["taskset", "-c", cores, "sh", "-c", self.command]
+        with tempfile.TemporaryFile("w+") as output, ThreadPoolExecutor(1) as waiter:
             began = time.perf_counter()
             process = subprocess.Popen(
-                self.command,
-                shell=True,
-                cwd=self.folder,
-                stdout=output,
-                stderr=output,
-                process_group=0,
-                preexec_fn=lambda: os.sched_setaffinity(0, cores),
+                words, cwd=self.folder, stdout=output, stderr=output, process_group=0
             )
-            ended = os.pidfd_open(process.pid)
+            ending = waiter.submit(os.wait4, process.pid, 0)
             try:
-                while not select.select([ended], [], [], self.turns * _TURN)[0]:
-                    os.killpg(process.pid, signal.SIGSTOP)
+                while not wait([ending], self.turns * _TURN).done:
+                    _tell(process, signal.SIGSTOP)
                     self.seconds += time.perf_counter() - began
                     yield True
                     began = time.perf_counter()
-                    os.killpg(process.pid, signal.SIGCONT)
+                    _tell(process, signal.SIGCONT)
                 self.seconds += time.perf_counter() - began
             finally:  # a Ctrl-C does not reach its group
-                os.close(ended)
-                os.killpg(process.pid, signal.SIGKILL)
-            _, status, usage = os.wait4(process.pid, 0)
+                _tell(process, signal.SIGKILL)
+            _, status, usage = ending.result()
             output.seek(0)
             self.megabytes, self.printed = usage.ru_maxrss / 1024, output.read()
         if status:
             sys.exit(f"{self.command[:200]} failed:\n{self.printed[-2000:]}")
 
 
+def _tell(process: subprocess.Popen, number: int) -> None:
+    with contextlib.suppress(ProcessLookupError):  # it has just ended
+        os.killpg(process.pid, number)
+
+
 def take_turns(runs: list[Run]) -> None:
-    going = [run.each_turn() for run in runs]
-    while going:
-        going = [turns for turns in going if next(turns, False)]
+    with contextlib.ExitStack() as stack:
+        going = [stack.enter_context(contextlib.closing(run.each_turn())) for run in runs]
+        while going:
+            going = [turns for turns in going if next(turns, False)]
