@@ -180,22 +180,22 @@ def commands() -> list[Case]:
     ]
 
 
-def measure(cases: list[Case], folder: str) -> list[tuple[float, float, float]]:
-    """Each one's rate, its seconds, and its largest process's megabytes."""
-    outs = [Path(folder, f"out{number}") for number in range(len(cases))]
-    runs = [
-        Run(f"OUT={out.name}; {case.command}", folder, case.cores, case.longer if first else 1)
-        for case, out, first in zip(cases, outs, (True, False), strict=False)
-    ]
-    take_turns(runs)
-    found = []
-    for case, run, out in zip(cases, runs, outs, strict=True):
-        shutil.rmtree(out, ignore_errors=True)
-        work, seconds = case.games, run.seconds
-        if case.command.startswith(INSIDE) and not case.games:
-            work, seconds = map(float, run.printed.splitlines()[-1].split())
-        found.append((work / seconds, seconds, run.megabytes))
-    return found
+def measure(case: Case, beside: Case | None, folder: str) -> tuple[float, float, float, float]:
+    """Its rate, its seconds, its largest process's megabytes, and the rate of the other or 0."""
+    run = Run(f"OUT=ours; {case.command}", folder, case.cores, case.longer)
+    other = beside and Run(f"OUT=other; {beside.command}", folder, beside.cores)
+    take_turns([run, other] if other else [run])
+    for out in ("ours", "other"):
+        shutil.rmtree(Path(folder, out), ignore_errors=True)
+    return *rate_of(case, run), run.megabytes, rate_of(beside, other)[0] if other else 0
+
+
+def rate_of(case: Case, run: Run) -> tuple[float, float]:
+    """With the seconds that count."""
+    work, seconds = case.games, run.seconds
+    if case.command.startswith(INSIDE) and not case.games:
+        work, seconds = map(float, run.printed.splitlines()[-1].split())
+    return work / seconds, seconds
 
 
 def set_up(folder: Path) -> None:
@@ -234,10 +234,9 @@ def main() -> None:
             print("|---|--:|--:|--:|--:|---|")
             for case in filter(lambda case: re.search(given.only, case.name), cases):
                 timed[case.name] = case
-                pair = [case, timed[case.beside]] if case.beside in timed else [case]
-                (rate, seconds, memory), *other = measure(pair, folder)
+                rate, seconds, memory, other = measure(case, timed.get(case.beside), folder)
                 shown = "" if not rate else f"{rate:,.0f}" if rate > 99 else f"{rate:.1f}"
-                times = rate / other[0][0] if other else 0
+                times = rate / other if other else 0
                 beside = f"{times:,.{2 * (times < 99)}f} × {case.beside}" if times else ""
                 cells = case.name, case.cores, f"{seconds:.2f}", shown, f"{memory:.0f}", beside
                 print("|", " | ".join(map(str, cells)), "|", flush=True)

@@ -28,12 +28,13 @@ def _job(plan: Plan, span: Span, seconds: float) -> Job:
     return Job(span.setting, numbers, deals, lineups, seconds)
 
 
-def _job_size(waiting: int, under_way: float, workers: int, fits: int, total: int) -> int:
+def _job_size(waiting: int, unplayed: float, workers: int, fits: int, total: int) -> int:
     """How many of the waiting games a free worker takes, so that all workers end together.
 
-    Hosted players need new processes for each job, so jobs are few, and none is a small remainder.
+    `unplayed` is what the running jobs have still to play. Hosted players need new processes for
+    each job, so jobs are few, and none is a small remainder.
     """
-    share = (waiting + under_way) / workers
+    share = (waiting + unplayed) / workers
     least = min(fits, total // workers) // 16
     size = max(math.ceil(share / math.ceil(share / fits)), least)
     return min(fits, waiting if waiting - size < least else size)
@@ -66,7 +67,7 @@ def dispatch[T](
     compile_engine(game, plan.settings[0])
     began, pace = time.monotonic(), 0.0  # the last job's games a second
     waiting, total = collections.deque(spans), sum(span.games for span in spans)
-    left = total
+    left = total  # games in `waiting`
     running: dict[Future[tuple[int, T]], tuple[Span, float]] = {}  # with when it was sent
     while waiting or running:
         count = workers.slots()
