@@ -34,7 +34,8 @@ def fill(
     report()
     pieces = dispatch(tournament, spans, workers, _play_and_pack, recall, report)
     for (setting, start, stop), (parts, known) in pieces:
-        for within, games, seats in parts:
+        while parts:  # emptied, or it would stay in memory all through the next job
+            within, games, seats = parts.pop(0)
             span = store.Span(setting, start + within.start, start + within.stop)
             store.add(folder, plan, span, games, seats)
         done, reused = done + stop - start, reused + known
