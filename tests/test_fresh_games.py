@@ -2,6 +2,7 @@
 
 import collections
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -87,6 +88,47 @@ def test_remembering_earns_nothing(place, launcher, tmp_path, caplog):
     assert ("did not repeat" in caplog.text) == (place == "deep in a library")
 
 
+SAVES = "def save(self): print('saved'); self.log('saved'); open('kept', 'a').write('x')"
+LATE = {
+    "a file left open": "self.file = open('kept', 'a'); self.file.write('x')",
+    "a module's file left open": "global FILE; FILE = open('kept', 'a'); FILE.write('x')",
+    "__del__": "Player.__del__ = save",
+    "__del__ in a cycle": "Player.__del__, self.me = save, self",
+    "__del__ in an old cycle": "Player.__del__, self.me = save, self; gc.collect()",
+}
+
+
+@pytest.mark.parametrize("way", LATE)
+def test_what_is_saved_as_a_game_is_freed_reaches_no_other(way, tmp_path, caplog):
+    init = f"self.log = seat.log; {LATE[way]}"
+    act = "print(len(open('kept').read())); return True"
+    team = player(tmp_path / "team/player.py", act, init, f"import gc\n{SAVES}").parent
+    write(team / "kept", "")
+    results = helpings.tournament("fruit", [team], **OPTIONS | {"jobs": 1, "deals": 4})
+    assert processes(results).keys() == {"0\n"} and not caplog.messages
+
+
+PRINTS = {
+    "wrapped": "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
+    "detached": "sys.stdout = codecs.getwriter('utf-8')(sys.stdout.detach())",
+    "opened again": "sys.stdout = open(sys.stdout.fileno(), 'w', encoding='utf-8')",
+    "put back": "sys.stdout = io.StringIO(); sys.stdout = sys.__stdout__",
+    "replaced": "builtins.print = lambda *words, print=print: print() or print(*words)",
+    "beside multiprocessing": "multiprocessing.set_start_method('fork')",
+}
+
+
+@linux_only
+@pytest.mark.parametrize("top", PRINTS.values(), ids=PRINTS)
+def test_each_game_has_its_own_prints_and_the_process_is_kept(top, tmp_path):
+    top = f"import builtins, codecs, io, multiprocessing, os, sys\n{top}"
+    path = player(tmp_path / "p.py", "print('é', os.getpid()); return True", top=top)
+    results = helpings.tournament("fruit", [path], **OPTIONS | {"jobs": 1, "deals": 6})
+    said = processes(results)
+    assert all(re.fullmatch(r"\n?é \d+\n", text) for text in said) and not results.faults
+    assert sum(map(len, said.values())) == 6 * 4 and len(said) < 8
+
+
 def test_games_stored_before_a_player_is_caught_are_played_again(tmp_path, caplog):
     """It remembers only at tables of four, and does so in a rival's company."""
     init = "self.worths, self.keep, self.bowls = [], list, []\nif seat.size == 4:"
@@ -106,6 +148,11 @@ def test_compare_is_not_fooled(tmp_path):
     pair = learner(tmp_path / "p", "deep in a library"), learner(tmp_path / "twin", "nowhere")
     found = helpings.compare("fruit", *pair, size=5, market=MARKET, budget=200, seed=1, jobs=1)
     assert found.low < found.difference == 0
+
+
+def test_a_library_with_a_thread_of_its_own_is_forked_without_a_word(tmp_path):
+    path = player(tmp_path / "p.py", "return True", top="import pandas")
+    assert "Warning" not in cli("play", "fruit", path, "blind").stderr
 
 
 def test_an_unseeded_player_is_told_how_to_be_fast(tmp_path):

@@ -101,6 +101,8 @@ def run(game, seating, kind, size, deals, ending):
     script = [sys.executable, "-c", f"import sys{INTERRUPTED}", *map(str, words)]
     stopped = subprocess.run(script, capture_output=True, text=True)
     assert stopped.returncode == 130 and "To resume" in stopped.stderr, stopped.stderr
+    stored = sum(len(pandas.read_parquet(part)) for part in Path("out/games").iterdir())
+    assert re.search(rf"(?m)^{stored} of \d+ games are stored", stopped.stderr)
     assert not [*Path("out").glob("report.html"), *Path("out").glob("faults/*")]
     cli_here("report", "out")
 

@@ -120,6 +120,20 @@ def test_only_missing_games_are_played_when_the_field_changes(tmp_path):
     assert not run().keys() & third.keys()
 
 
+def test_a_run_says_whose_games_no_longer_count(tmp_path, caplog):
+    def run(**options):
+        caplog.clear()
+        helpings.tournament("fruit", ["class"], size=2, deals=1, jobs=1, out="out", **options)
+        return caplog.text
+
+    files = [player(tmp_path / f"class/{n}.py", f"return view.left < {n}") for n in range(3)]
+    run()
+    files[0].rename("class/zero.py")
+    player(files[1], "return True")
+    assert "Gone: 0. New: zero. Changed: 1. Stored games" in run()
+    assert "The limits have changed. Stored games" in run(time_limit=2)
+
+
 def test_long_logs_stay_with_their_games_through_a_late_entry(tmp_path):
     """Some 40 MB of them, which are stored and recalled in several parts."""
     init = "print(os.getpid(), time.time_ns(), seat.points.tolist(), '.' * 31_000)"

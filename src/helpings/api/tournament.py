@@ -28,6 +28,7 @@ from helpings.tournaments.job import FailedReplay, Tournament
 from helpings.tournaments.plan import Plan
 
 _log = logging.getLogger("helpings")
+_SUPERSEDED = "Stored games that are not in the plan no longer count, but stay in superseded/."
 
 
 def tournament(
@@ -92,7 +93,7 @@ def tournament(
                 try:
                     with start_workers(playing) as pool:
                         if playing.plan is plan and earlier and not plan.extends(earlier):
-                            _announce_change(earlier, plan)
+                            _log.warning("%s %s", _changes(earlier, plan), _SUPERSEDED)
                         _play(folder, playing, pool, progress)
                     break
                 except FailedReplay as failed:
@@ -137,13 +138,19 @@ def _continued(
     return plan, [ranked[i] for i in order]
 
 
-def _announce_change(earlier: Plan, plan: Plan) -> None:
+def _changes(earlier: Plan, plan: Plan) -> str:
     was, now = (
         f"{len(p.players)} players, {p.deals:,} deals, {p.description}" for p in (earlier, plan)
     )
-    _log.warning(
-        "%s. Stored games that are not in the plan no longer count, but stay in superseded/.",
-        "Players' code or limits have changed"
-        if was == now
-        else f"The plan was {was}; it is now {now}",
-    )
+    if was != now:
+        return f"The plan was {was}; it is now {now}."
+    if (earlier.time_limit, earlier.memory_limit) != (plan.time_limit, plan.memory_limit):
+        return "The limits have changed."
+    old, new = ({e.name: e.version for e in p.players + p.company} for p in (earlier, plan))
+    found = {
+        "Gone": [name for name in old if name not in new],
+        "New": [name for name in new if name not in old],
+        "Changed": [name for name in new if old.get(name, new[name]) != new[name]],
+    }
+    said = [f"{what}: {', '.join(names)}." for what, names in found.items() if names]
+    return " ".join(said) or "The seating has changed."

@@ -1,12 +1,15 @@
 """Making a player's process as good as new, between two games."""
 
 import _thread
+import builtins
+import functools
 import gc
 import logging
 import os
 import re
 import signal
 import sys
+import weakref
 from types import ModuleType
 from typing import Any
 
@@ -61,39 +64,57 @@ class Fresh:
     def __init__(self, folder: str) -> None:
         self._folder, self._place, self._path = folder, os.getcwd(), list(sys.path)
         self._environment, self._threads = dict(_ENVIRONMENT), _thread._count()
-        self._memory = os.open("/proc/self/statm", os.O_RDONLY) if sys.platform == "linux" else None
-        self._pages = 0
+        self._builtins = dict(vars(builtins))
+        self._files = [
+            os.path.join(at, name) for at, _, names in os.walk(folder) for name in ["", *names]
+        ]
+        self._dates = self._file_dates()
+        self._classes: list[weakref.ref[type]] = []  # of earlier games, until they are freed
         libraries.note_new()
+
+    def note(self, player: Any) -> None:
+        """This game's class, which may come with parameters."""
+        player = player.func if isinstance(player, functools.partial) else player
+        self._classes = [*(old for old in self._classes[-100:] if old()), weakref.ref(player)]
 
     def restore(self) -> bool:
         """Drop what is left of the player's modules. False if it has left other traces."""
         os.chdir(self._place)
+        vars(builtins).update(self._builtins)
+        for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+            if isinstance(logger, logging.Logger) and logger.handlers:  # or each game adds its own
+                logger.handlers = [h for h in logger.handlers if type(h) is logging.NullHandler]
         if len(sys.modules) != len(libraries.names):
             new = [name for name in sys.modules if name not in libraries.names]
             for name in list(filter(self._is_own, new)):
                 del sys.modules[name]
             libraries.note_new()
-        if self._has_grown():  # the last game's tables must not count against the memory limit
-            gc.collect()
-            self._has_grown()
+        self._free_old_games()
         sys.path[:] = self._path
         if hasattr(signal, "alarm"):
             signal.alarm(0)
-        for logger in (logging.root, *logging.root.manager.loggerDict.values()):
-            if isinstance(logger, logging.Logger) and logger.handlers:  # or each game adds its own
-                logger.handlers = [h for h in logger.handlers if type(h) is logging.NullHandler]
         return (
             _thread._count() == self._threads
             and self._environment == _ENVIRONMENT
             and libraries.unchanged()
+            and self._dates == self._file_dates()  # the run looked before those were freed
         )
 
-    def _has_grown(self) -> bool:
-        """Since this was last asked. Where the system does not tell cheaply, assume so."""
-        if self._memory is None:
-            return True
-        before, self._pages = self._pages, int(os.pread(self._memory, 32, 0).split()[0])
-        return self._pages > before
+    def _free_old_games(self) -> None:
+        """Now, and not in the next game: objects take memory, and may write as they are freed.
+
+        A full collection would add a tenth to a quick game. It is needed only if the class has
+        outlived a young one, as it does whenever anything that the game made has grown old.
+        """
+        gc.collect(0)
+        if any(old() for old in self._classes):
+            gc.collect()
+
+    def _file_dates(self) -> list[float]:
+        try:
+            return [os.stat(path).st_mtime for path in self._files]
+        except OSError:
+            return []
 
     def _is_own(self, name: str) -> bool:
         namespace = _namespace(name)

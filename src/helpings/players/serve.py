@@ -20,6 +20,7 @@ from helpings.core.seat import Json, Move
 from helpings.players.fresh import Fresh, libraries
 from helpings.players.instance import build
 from helpings.players.loading import OwnModules, numba_seeder
+from helpings.players.printing import Output
 
 
 class Brief(msgspec.Struct):
@@ -44,7 +45,9 @@ def before_fork() -> None:
     locks = importlib.import_module("multiprocessing.synchronize")
     vars(locks)["Lock"] = lambda ctx: threading.Lock()
     # So that a Pool meets the guards' own refusal, and not an error in pickling that lock.
-    importlib.import_module("multiprocessing").set_start_method("fork", force=True)
+    multiprocessing = importlib.import_module("multiprocessing")
+    multiprocessing.set_start_method("fork", force=True)
+    vars(multiprocessing)["set_start_method"] = lambda method, force=False: None  # only one may
     if "numba" in sys.modules:
         numba_seeder()
     libraries.note_new()
@@ -56,7 +59,7 @@ class _Server:
         self._requests, self._answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self._log = os.fdopen(os.dup(2), "w", encoding="utf-8", errors="replace", buffering=1)
+        self._output = Output()
         if hasattr(faulthandler, "register"):
             faulthandler.register(signal.SIGUSR1, 2, all_threads=False)  # asked after a time-out
         self._adapter = attrgetter(brief.adapter)(importlib.import_module(brief.adapter_module))
@@ -92,8 +95,7 @@ class _Server:
             self._send(answer)
 
     def _send(self, answer: Json | int) -> None:
-        if not self._log.closed:
-            self._log.flush()
+        self._output.flush()
         if isinstance(answer, int):
             os.write(self._answers, b"%d\n" % answer)
         else:
@@ -104,20 +106,22 @@ class _Server:
         if request["type"] == "post_mortem":
             self._debugger.post_mortem()
             return {}
+        self._output.stop()
         self._move = None
         self._modules.forget()
-        if has_played and (self._log.closed or not self._fresh.restore()):
+        if has_played and not self._fresh.restore():
             os._exit(0)  # and a new process plays the game
-        sys.stdout = sys.stderr = self._log
+        stream = self._output.start()
         if "debugger" in request:
             from helpings.players.debugger import Debugger
 
-            self._debugger = Debugger(self._read_line, self._log)
+            self._debugger = Debugger(self._read_line, stream)
         self._modules.caching = "caching" in request
         player = self._modules.load(self._adapter.methods, request["seed"], self._parameters)
+        self._fresh.note(player)
         if request["type"] != "start":
             return {}
-        self._move = build(self._adapter, player, request, _write_log, self._folder, True)
+        self._move = build(self._adapter, player, request, self._output.log, self._folder, True)
         return 0
 
     def _read_line(self) -> str:
@@ -126,10 +130,6 @@ class _Server:
         reply = _decode(self._requests.readline())
         self._id = reply["id"]
         return str(reply["line"])
-
-
-def _write_log(text: str) -> None:
-    os.write(2, text.encode(errors="replace"))
 
 
 def main(argument: str) -> None:

@@ -164,5 +164,7 @@ class _Server:
 
 
 if __name__ == "__main__":
+    # With pandas comes a thread of Arrow's allocator, which is made to bear a fork.
+    warnings.filterwarnings("ignore", "This process .* is multi-threaded", module="__main__")
     _Server(socket.socket(fileno=os.dup(0)), sys.argv[1], int(sys.argv[2])).serve()
     os._exit(0)  # nothing to tidy, and the run is waiting

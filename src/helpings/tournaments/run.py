@@ -33,13 +33,19 @@ def fill(
 
     report()
     pieces = dispatch(tournament, spans, workers, _play_and_pack, recall, report)
-    for (setting, start, stop), (parts, known) in pieces:
-        while parts:  # emptied, or it would stay in memory all through the next job
-            within, games, seats = parts.pop(0)
-            span = store.Span(setting, start + within.start, start + within.stop)
-            store.add(folder, plan, span, games, seats)
-        done, reused = done + stop - start, reused + known
-        report()
+    try:
+        for (setting, start, _), (parts, known) in pieces:
+            while parts:  # emptied, or it would stay in memory all through the next job
+                within, games, seats = parts.pop(0)
+                span = store.Span(setting, start + within.start, start + within.stop)
+                store.add(folder, plan, span, games, seats)
+                done += span.games
+            reused += known
+            report()
+    except KeyboardInterrupt:
+        lost = " Those of unfinished batches will be played again." * (shown > done)
+        _log.info("%s of %s games are stored.%s", f"{done:,}", f"{plan.games:,}", lost)
+        raise
     if reused:
         superseded.prune(folder)
         _log.info("%s games were found in the folder, and not played again.", f"{reused:,}")
