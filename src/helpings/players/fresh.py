@@ -10,6 +10,7 @@ import re
 import signal
 import sys
 import weakref
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -64,23 +65,22 @@ class Fresh:
     def __init__(self, folder: str) -> None:
         self._folder, self._place, self._path = folder, os.getcwd(), list(sys.path)
         self._environment, self._threads = dict(_ENVIRONMENT), _thread._count()
-        self._builtins = dict(vars(builtins))
-        self._files = [
-            os.path.join(at, name) for at, _, names in os.walk(folder) for name in ["", *names]
-        ]
+        self._print = builtins.print
+        found = os.walk(os.path.relpath(folder))
+        self._files = [os.path.join(at, name) for at, _, names in found for name in ["", *names]]
         self._dates = self._file_dates()
-        self._classes: list[weakref.ref[type]] = []  # of earlier games, until they are freed
+        self._class: Callable[[], object] = lambda: None  # the last game's, until it is freed
+        self._is_held = False  # a library has kept a class, and may let it go at any time
         libraries.note_new()
 
     def note(self, player: Any) -> None:
         """This game's class, which may come with parameters."""
-        player = player.func if isinstance(player, functools.partial) else player
-        self._classes = [*(old for old in self._classes[-100:] if old()), weakref.ref(player)]
+        self._class = weakref.ref(player.func if type(player) is functools.partial else player)
 
     def restore(self) -> bool:
         """Drop what is left of the player's modules. False if it has left other traces."""
         os.chdir(self._place)
-        vars(builtins).update(self._builtins)
+        builtins.print = self._print  # replays compare only moves, so they would miss a wrapper
         for logger in (logging.root, *logging.root.manager.loggerDict.values()):
             if isinstance(logger, logging.Logger) and logger.handlers:  # or each game adds its own
                 logger.handlers = [h for h in logger.handlers if type(h) is logging.NullHandler]
@@ -107,8 +107,9 @@ class Fresh:
         outlived a young one, as it does whenever anything that the game made has grown old.
         """
         gc.collect(0)
-        if any(old() for old in self._classes):
+        if self._is_held or self._class():
             gc.collect()
+            self._is_held |= self._class() is not None
 
     def _file_dates(self) -> list[float]:
         try:

@@ -12,20 +12,22 @@ class Output:
 
     def start(self) -> IO[str]:
         """For a game. The stream is on a descriptor of its own, as a player may close it."""
-        if not self._stream or self._stream.closed:
-            self._stream = os.fdopen(os.dup(2), "w", 1, "utf-8", "replace")
-        self._switch_to(self._stream)
-        return self._stream
+        if not (stream := self._stream) or stream.closed:
+            self._use(stream := os.fdopen(os.dup(2), "w", 1, "utf-8", "replace"))
+        sys.stdout = sys.stderr = stream
+        self._is_on = True
+        return stream
 
     def stop(self) -> None:
         """What a game's objects say as they are freed is no part of the next game's log."""
         if not sys.stdout is sys.stderr is self._stream:  # the player may have taken it apart
-            self._stream = None
-        self._switch_to(None)
+            self._use(None)
+        sys.stdout = sys.stderr = None
+        self._is_on = False
 
-    def _switch_to(self, stream: IO[str] | None) -> None:
-        self._is_on = bool(stream)
-        vars(sys).update(stdout=stream, stderr=stream, __stdout__=stream, __stderr__=stream)
+    def _use(self, stream: IO[str] | None) -> None:
+        self._stream = stream
+        vars(sys).update(__stdout__=stream, __stderr__=stream)
 
     def log(self, text: str) -> None:
         if self._is_on:
