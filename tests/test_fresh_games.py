@@ -2,11 +2,13 @@
 
 import collections
 import os
+import random
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy
 import psutil
 import pytest
 from conftest import HELPINGS, cli, linux_only, player, query, rows, wait_for, write
@@ -254,6 +256,33 @@ def test_classes_use_other_processes_only_when_jobs_is_given(caplog):
     assert ran_here() and not ran_here(jobs=2)
     Player.unsendable = (number for number in range(1))
     assert ran_here(jobs=2) and "one core is used" in caplog.text
+
+
+DRAWS = "return random.random() + numpy.random.rand() < 0.7"
+
+
+def test_a_class_has_the_seeds_of_its_file_and_leaves_yours_alone(tmp_path):
+    class Player:
+        def __init__(self, seat):
+            pass
+
+        def act(self, view):
+            return random.random() + numpy.random.rand() < 0.7
+
+    path = player(tmp_path / "p.py", DRAWS, top="import random, numpy")
+    options = OPTIONS | {"deals": 4}
+    filed = scores(helpings.tournament("fruit", [path], **options, jobs=1))
+    before = random.getstate(), numpy.random.get_state()[1].tolist()
+    for jobs in (None, 2):
+        assert scores(helpings.tournament("fruit", [Player], **options, jobs=jobs)) == filed
+    assert before == (random.getstate(), numpy.random.get_state()[1].tolist())
+
+
+def test_debugged_seats_each_have_their_own_generators(tmp_path):
+    path = player(tmp_path / "p.py", DRAWS, top="import random, numpy")
+    command = ["play", "fruit", *[path] * 6, "--seed", 1]
+    hosted, debugged = cli(*command), cli(*command, "--debug")
+    assert debugged.stdout == hosted.stdout and "Compiling" not in debugged.stderr
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs ulimit")

@@ -139,6 +139,7 @@ def test_after_a_fault_every_eligible_seat_is_as_likely():
         ([Scoop(1.0, 1)], "malformed", "whole numbers"),
         ([Scoop(True, 1)], "malformed", "whole numbers"),
         ([(1, 1)], "malformed", "Expected icecream.Scoop"),
+        ([np.array([1, 1])], "malformed", "return icecream.Scoop(*numbers)"),
         ([lambda *_: 1 / 0], "crash", "ZeroDivisionError"),
     ],
 )

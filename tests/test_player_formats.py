@@ -148,6 +148,21 @@ def test_java_statics_are_fresh_in_a_jvm_that_is_kept(tmp_path):
 
 
 @needs_java
+def test_a_kept_jvm_forgets_its_locale_time_zone_and_loggers(tmp_path):
+    body = """var log = java.util.logging.Logger.getLogger("");
+        log.addHandler(new java.util.logging.ConsoleHandler());
+        System.out.printf("%.1f %d ", 1.5, log.getHandlers().length);
+        System.out.println(java.util.TimeZone.getDefault().getID().equals("Asia/Baku"));
+        java.util.Locale.setDefault(java.util.Locale.GERMANY);
+        java.util.TimeZone.setDefault(java.util.TimeZone.getTimeZone("Asia/Baku"));
+        return true;"""
+    team = java(tmp_path / "team", body)
+    results = helpings.tournament("fruit", [team], company=["blind"], size=2, deals=3, jobs=1)
+    said = [e["text"].splitlines()[2] for game in range(6) for e in results.replay(game)["logs"]]
+    assert said == ["1.5 2 false"] * 6
+
+
+@needs_java
 @pytest.mark.parametrize(
     ("body", "kind", "place"),
     [
@@ -205,6 +220,34 @@ def test_a_commands_answers(answer, kinds, tmp_path):
     result = helpings.play("icecream", [f"cmd:'{sys.executable}' bot.py", "random"], time_limit=0.1)
     assert {fault.kind for fault in result.faults} == kinds
     assert "thinking aloud" in result.replay["logs"][0]["text"]
+
+
+def test_a_command_may_print_its_requests_and_answer_every_start_alike(tmp_path):
+    bot = """
+    import json, sys
+    for line in sys.stdin:
+        if (r := json.loads(line))["type"] == "start":
+            print('{"id": 0, "reusable": true}', flush=True)
+        else:
+            print(line, end="", flush=True)
+            print(json.dumps({"id": r["id"], "move": True}), flush=True)
+    """
+    write(tmp_path / "bot.py", bot)
+    players = [f"cmd:'{sys.executable}' bot.py"]
+    results = helpings.tournament("fruit", players, company=["blind"], size=2, deals=3, jobs=1)
+    logs = [entry["text"] for game in range(6) for entry in results.replay(game)["logs"]]
+    assert len(logs) == 6 and not results.faults
+    assert max(json.loads(text)["id"] for text in logs) > 1  # so a process was kept
+
+
+def test_a_command_that_answers_in_no_json_is_shown_its_line(tmp_path):
+    bot = """
+    input(), print('{"id": 0}', flush=True)
+    input(), print({"id": 1}, flush=True), input()
+    """
+    write(tmp_path / "bot.py", bot)
+    result = helpings.play("fruit", [f"cmd:'{sys.executable}' bot.py", "blind"], time_limit=0.1)
+    assert "last line was not one: \"{'id': 1}\"" in result.faults[0].message
 
 
 @pytest.mark.parametrize(

@@ -177,8 +177,11 @@ def test_after_agrees_with_the_referee(size):
             assert (
                 np.bincount(imagined.top[imagined.top >= 0], minlength=12) <= imagined.left
             ).all()
-    with pytest.raises(ValueError, match="legal spoonful"):
-        kept[0][0].after((23, 0), rng)
+    view = kept[0][0]
+    for move in ((23, 0), helpings.icecream.Pass(0)):
+        with pytest.raises(ValueError, match="legal spoonful"):
+            view.after(move, rng)
+    assert all(view.flavors(tuple(scoop)) == view.flavors(scoop) for scoop in view.scoops())
 
 
 def test_worth_follows_what_after_imagines():

@@ -25,8 +25,9 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     said = False
 
     def on_start(self, compiling: Any) -> None:
-        module = compiling.data["dispatcher"].__module__ or ""  # code from `exec` may have none
-        if not self.said and module.startswith("helpings."):
+        function = compiling.data["dispatcher"]
+        is_ours = (function.__module__ or "").startswith("helpings.")  # `exec` may give no module
+        if not self.said and is_ours and function.stats.cache_path:
             self.said = True
             logging.getLogger("helpings").info(
                 "Compiling the rules and players. This is done once."

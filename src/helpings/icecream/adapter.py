@@ -38,7 +38,10 @@ class IceCreamAdapter(Adapter):
         if isinstance(move, Pass) and is_whole(move.to):
             return PASS + to if 0 <= (to := int(move.to)) < TURNS else {"pass": to}
         expected = "icecream.Scoop(x, y) or icecream.Pass(to), with whole numbers"
-        raise Foul("malformed", f"Expected {expected}, not {brief(move)}.", type(move).__name__)
+        message = f"Expected {expected}, not {brief(move)}."
+        if type(move) in (tuple, list, np.ndarray):  # as NumPy's `choice` makes of a Scoop
+            message += " For a spoonful at those numbers, return icecream.Scoop(*numbers)."
+        raise Foul("malformed", message, type(move).__name__)
 
     @staticmethod
     def to_line(observation: bytes) -> Json:

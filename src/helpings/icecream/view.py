@@ -171,10 +171,7 @@ class View:
 
     def after(self, scoop: tuple[int, int], rng: np.random.Generator) -> View:
         """The view after a legal spoonful. What it uncovers is drawn from the covered cells."""
-        now, x, y = bytearray(self._now), int(scoop[0]), int(scoop[1])
-        mask = 0 <= x < SPOON_XS and 0 <= y < SPOON_YS and now[SPOONS + x * SPOON_YS + y]
-        if not mask:
-            raise ValueError(f"after takes a legal spoonful, and that at {(x, y)} is not.")
+        now, (x, y, mask) = bytearray(self._now), self._place("after", scoop)
         (columns, places), covered = _around(x, y, mask), self._covered.copy()
         hidden = sum(covered)
         for column in columns:
@@ -202,6 +199,14 @@ class View:
         view.__dict__["_covered"] = covered
         return view
 
+    def _place(self, method: str, scoop: tuple[int, int]) -> tuple[int, int, int]:
+        """Of a legal spoonful, with its mask."""
+        x, y = map(int, scoop) if len(scoop) == 2 else (-1, -1)
+        mask = 0 <= x < SPOON_XS and 0 <= y < SPOON_YS and self._now[SPOONS + x * SPOON_YS + y]
+        if not mask:
+            raise ValueError(f"{method} takes a legal spoonful, and {scoop!r} is not one.")
+        return x, y, mask
+
     @cached_property
     def _covered(self) -> list[int]:
         """Of each flavor. Not from `left`, as a player may change the arrays that it is given."""
@@ -214,8 +219,11 @@ class View:
         masks = self._now[SPOONS:ELIGIBLE]
         return [_spoonful(i, mask) for i, mask in enumerate(masks) if mask]
 
-    def flavors(self, spoonful: Spoonful) -> list[int]:
+    def flavors(self, spoonful: tuple[int, int]) -> list[int]:
         """The flavor of each cell that a spoonful takes."""
+        if not isinstance(spoonful, Spoonful):
+            x, y, mask = self._place("flavors", spoonful)
+            spoonful = _spoonful(x * SPOON_YS + y, mask)
         return [self.top.item(cell) for cell in spoonful.cells]
 
     def eligible(self) -> list[int]:

@@ -21,7 +21,7 @@ from helpings.core.errors import MachineError, UsageError
 from helpings.core.game import Game
 from helpings.core.referee import Mover, Notes, referee
 from helpings.core.seat import Json
-from helpings.players import sources
+from helpings.players import generators, sources
 from helpings.sandbox import machine
 from helpings.sandbox.limits import Limits
 from helpings.sandbox.pool import Pool
@@ -75,7 +75,13 @@ class Host:
         engine.lineups[0] = [entrant.builtin for entrant in seated]
         seats = [seat for seat, entrant in enumerate(seated) if entrant.builtin == OUTSIDER]
         movers = {seat: self.sit(seated[seat], engine, seat) for seat in seats}
-        with self._pool.on_one_core() if self._pool else contextlib.nullcontext():
+        local = [seat for seat in seats if seated[seat].local]
+        with (
+            self._pool.on_one_core() if self._pool else contextlib.nullcontext(),
+            generators.OwnGenerators() if local else contextlib.nullcontext(),
+        ):
+            if local:  # classes share them, as a swap at each move would cost more than the move
+                generators.seed(self.start_message(engine, local[0])["seed"])
             return referee(engine, 0, movers)
 
     def sit(self, entrant: Entrant, engine: Engine, seat: int, row: int = 0) -> Mover:

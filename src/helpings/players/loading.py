@@ -4,7 +4,6 @@ import contextlib
 import functools
 import importlib.util
 import os
-import random
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -13,10 +12,8 @@ from pathlib import PurePosixPath
 from types import CodeType, ModuleType
 from typing import Any, Self
 
-import numpy as np
-
 from helpings.core.faults import Foul
-from helpings.players import parameters
+from helpings.players import generators, parameters
 from helpings.players.instance import blame
 
 _WORTH_CACHING = 2**13  # bytes of compiled code. Less is quicker to compile than to copy
@@ -108,8 +105,7 @@ class OwnModules:
 
     def load(self, methods: Sequence[str], seed: int, typed: Mapping[str, str]) -> Any:
         """Run the player's file, and return its class with the parameters that were typed."""
-        random.seed(seed)
-        np.random.seed(seed)
+        generators.seed(seed)
         if "numba" in sys.modules:
             numba_seeder()(seed)
         try:
@@ -185,14 +181,9 @@ def _compiled(loader: _Loader, date: int) -> tuple[CodeType, list[warnings.Warni
 @functools.cache
 def numba_seeder() -> Callable[[int], None]:
     """Compiled code has generators of its own. Compiling this also starts Numba, which is slow."""
-
-    def seed(number: int) -> None:
-        random.seed(number)
-        np.random.seed(number)
-
     with contextlib.suppress(AttributeError):  # a player's own numba.py
-        return sys.modules["numba"].njit("void(int64)")(seed)  # type: ignore[no-any-return]
-    return seed
+        return sys.modules["numba"].njit("void(int64)")(generators.seed)  # type: ignore[no-any-return]
+    return generators.seed
 
 
 def _player_in(module: ModuleType, file: str, methods: Sequence[str]) -> type:

@@ -18,6 +18,7 @@ from helpings.core.referee import Mover
 from helpings.core.seat import Json, Move
 from helpings.players import parameters, sources, tryout
 from helpings.players.classes import LocalMover
+from helpings.players.generators import OwnGenerators
 from helpings.players.host import Host
 from helpings.players.hosted import HostedPlayer
 from helpings.players.imports import Reach, is_library, reach
@@ -148,12 +149,13 @@ class PythonPlayer(HostedPlayer):
         folder = self.folder or str(host.unpacked(self))
         modules = OwnModules(folder, self.package, self.entry)
         is_lone_file = self.folder and parameters.split(self.source)[0].endswith(".py")
+        own_generators = OwnGenerators()
         place = os.getcwd() if is_lone_file else modules.home
 
         @contextlib.contextmanager
         def at_home() -> Iterator[None]:
             nonlocal place
-            with modules, contextlib.chdir(place):
+            with modules, own_generators, contextlib.chdir(place):
                 try:
                     yield
                 finally:

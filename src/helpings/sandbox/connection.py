@@ -18,6 +18,7 @@ from helpings.sandbox.meter import Meter
 from helpings.sandbox.program import Program
 
 _GLANCE = 0.05  # seconds between looks at a player that is still thinking
+_ANSWERS = "An answer is JSON, on a line of its own."
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 type Request = Json | bytes  # bytes are an observation, for a Python player
@@ -37,6 +38,7 @@ class _Error(msgspec.Struct):
 class _Answer(msgspec.Struct):
     id: Any
     move: Any = None
+    type: Any = None  # only a request has one
     error: _Error | None = None
     reusable: Any = False
 
@@ -61,6 +63,7 @@ class Connection:
         self._memory, self._launched, self._charged = program.memory, time.monotonic(), 0.0
         self._id, self._sent, self._takes_bytes = -1, 0, bool(program.module)
         self._unsent = self._unread = self.log = b""
+        self._stray = b""  # the last line since the request that was no answer
         self._files = [stream.fileno() for stream in child[1:]]
         self._selector = _Selector()
         self._selector.register(child.answers, selectors.EVENT_READ)
@@ -75,7 +78,7 @@ class Connection:
             kind, line = request["type"], self._numbered(request)
             self._id += 1
         self._send(line[self._sent :])
-        self._sent = 0
+        self._sent, self._stray = 0, b""
         quick = self._unread or (self._answered and self._answered.poll(QUICK))
         answer = (quick and self._read_answers()) or self._wait(limit, kind)
         if not self._logged or self._logged.poll(0):
@@ -132,6 +135,8 @@ class Connection:
                 self._check_time(limit, kind)
                 if waited > patience and waited - self.meter.queued() + queued > patience:
                     doubt = "Is it asleep, or is its output not flushed?"
+                    if stray := self._stray.decode(errors="replace").strip():
+                        doubt = f"Its last line was not one: {brief(stray)}. {_ANSWERS}"
                     raise Broken("timeout", f"No answer after {patience:g} s. {doubt}")
 
     def _check_time(self, limit: float, kind: str) -> None:
@@ -187,9 +192,13 @@ class Connection:
                 return _Answer(
                     self._id, None, _Error(f"Expected {expected}, not {shown}.", "malformed")
                 )
+            answer = None
+        if not answer or (answer.type == "act" and answer.move is None and not answer.error):
             self._keep(line + b"\n")
+            self._stray = line
             return None
-        return answer if answer.id == self._id else None
+        is_like_the_first = answer.id == 0 and answer.reusable is True  # to a later `start`
+        return answer if answer.id == self._id or is_like_the_first else None
 
     def _keep(self, text: bytes) -> None:
         if len(self.log) <= 4 * LOG_LIMIT:  # a character may take four bytes

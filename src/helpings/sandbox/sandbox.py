@@ -47,9 +47,11 @@ class Sandbox:
 
     def restart(self, process: Process, start: Json) -> bool:
         """Begin another game in a process. If that fails in any way, it is nobody's fault."""
-        with contextlib.suppress(Foul):
+        try:
             process.ask(start, self.limits.to_start)
             return True
+        except Foul as foul:
+            self._isolated |= foul.kind == "timeout"  # or every game would wait as long
         self._pool.stop(process)
         return False
 

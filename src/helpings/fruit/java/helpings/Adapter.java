@@ -11,13 +11,17 @@ import java.io.FileOutputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Locale;
 import java.util.Properties;
+import java.util.TimeZone;
+import java.util.logging.LogManager;
 
 /** Speaks the line protocol for a 2013 entry. Arguments: its classes, its files, its class. */
 public final class Adapter {
     private final PrintStream log =
             new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.err)));
     private final Properties properties = System.getProperties();
+    private final Locale locale = Locale.getDefault();
     private final int threads = Thread.activeCount();
     private final String[] arguments;
     private GameLoader loader;
@@ -60,6 +64,11 @@ public final class Adapter {
         System.setOut(log);
         System.setErr(log);
         System.setProperties((Properties) properties.clone());
+        Locale.setDefault(locale);
+        TimeZone.setDefault(null);
+        if (GameLoader.usesLogging) { // only then, as it is slow to load
+            LogManager.getLogManager().readConfiguration();
+        }
         // A new loader gives each game its own static fields.
         loader = new GameLoader(new File(arguments[0]), new File(arguments[1]));
         Class<? extends Player> entry = loader.loadClass(arguments[2]).asSubclass(Player.class);

@@ -14,6 +14,7 @@ import java.util.Map;
 /** An entry's classes, for one game. Their code is kept, as the usual search takes a millisecond. */
 final class GameLoader extends URLClassLoader {
     private static final Map<String, byte[]> CODE = new HashMap<>();
+    static boolean usesLogging;
     private final File classes;
     private final ProtectionDomain origin;
 
@@ -26,6 +27,7 @@ final class GameLoader extends URLClassLoader {
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve)
             throws ClassNotFoundException {
+        usesLogging |= name.startsWith("java.util.logging.");
         byte[] code = CODE.get(name);
         if (code == null || findLoadedClass(name) != null) {
             return super.loadClass(name, resolve);
