@@ -40,8 +40,9 @@ class Entrant(ABC):
         """Itself, with whatever it has compiled. Raises `UsageError` if it cannot play."""
         return self
 
-    def construct(self, host: Host, starts: Sequence[Json]) -> None:  # noqa: B027
-        """Raise `UsageError` if it can start none of these games."""
+    def constructed(self, host: Host, starts: Sequence[Json]) -> Self:
+        """As `loaded`, but it must also be able to start one of these games."""
+        return self.loaded(host)
 
     def code(self) -> object:
         """Equal for two entrants that must play alike."""

@@ -29,13 +29,15 @@ class Libraries:
 
     def note_new(self) -> None:
         if len(sys.modules) != len(self.names):
+            is_new = not self.names  # the process, which has no garbage worth the search
             for name in [name for name in sys.modules if name not in self.names]:
                 self.names[name] = None
                 if _PUBLIC.fullmatch(name):
                     self._public.append(name)
                     self._namespaces.append(_namespace(name))
                     self._sizes.append(len(self._namespaces[-1]))
-            gc.collect()
+            if not is_new:
+                gc.collect()
             gc.freeze()  # so that later collections look only at the player's objects
 
     def unchanged(self) -> bool:

@@ -33,5 +33,7 @@ class HostedPlayer(Entrant):
     def sit(self, host: Host, start: Json) -> Mover:
         return HostedMover(host.sandbox(self), start, host.deal, host.game, self.beside)
 
-    def construct(self, host: Host, starts: Sequence[Json]) -> None:
+    def constructed(self, host: Host, starts: Sequence[Json]) -> Self:
+        loaded = self.loaded(host)
         tryout.construct(self, host, starts)
+        return loaded

@@ -89,6 +89,14 @@ class HostedMover(Mover):
             self.out, self.spent = False, 0.0
         self._has_started = True
 
+    def can_start(self, start: Json, seconds: float) -> bool:
+        """Whether its process, which has begun, begins another game in so much time."""
+        try:
+            self._ask(start, seconds)
+        except Foul:
+            return False
+        return True
+
     def move(self, engine: Engine, row: int) -> int:
         self._take_back()
         if not (self._process and self._has_started):

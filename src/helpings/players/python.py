@@ -139,10 +139,12 @@ class PythonPlayer(HostedPlayer):
             with tryout.refusing("It does not load"):
                 self._load_here(host, 0)
             return self
-        caches = tryout.compile_once(self, host)
-        if self.parameters:  # its constructor may refuse their values
-            self.construct(host, tryout.starts(host, [host.game.setting()]))
-        return replace(self, files=self.files | caches)
+        # Its constructor may refuse the values of its parameters.
+        starts = tryout.starts(host, [host.game.setting()]) if self.parameters else []
+        return self.constructed(host, starts)
+
+    def constructed(self, host: Host, starts: Sequence[Json]) -> Self:
+        return replace(self, files=self.files | tryout.compile_once(self, host, starts))
 
     def _load_here(self, host: Host, seed: int) -> tuple[type, str, Callable[[], Any]]:
         """Returns its class, its folder, and a context in which it finds its modules and data."""

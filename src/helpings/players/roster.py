@@ -10,6 +10,7 @@ from typing import Any
 
 from helpings.core.errors import UsageError, storable
 from helpings.core.game import Setting
+from helpings.core.seat import Json
 from helpings.players import entries, tryout
 from helpings.players.entrant import Entrant
 from helpings.players.find import Player, find, is_folder, path_of, split_label, swept
@@ -35,8 +36,8 @@ def as_list(given: Any) -> list[Any]:
 def seated(host: Host, players: Sequence[Player], rivals: Collection[Path] = ()) -> list[Entrant]:
     """One entrant for each PLAYER, of which many may be the same."""
     found = {player: find(host.game, player, rivals) for player in _distinct(players)}
-    loaded = dict(zip(found, _loaded(host, [*found.values()]), strict=True))
-    return [_required(found[player], loaded[player]) for player in players]
+    loaded = _loaded(host, [*found.values()])
+    return [_required(found[player], loaded[found[player]]) for player in players]
 
 
 def entered(
@@ -49,16 +50,13 @@ def entered(
     """A tournament's entrants, its company, and why each other submission is not playable."""
     found, rivals = _found(host, players, unguarded)
     everyone = named([entrant for entrant, _ in found])
-    outcomes = dict(zip(everyone, _loaded(host, everyone), strict=True))
-    untried = []
-    for entrant, (_, is_submitted) in zip(everyone, found, strict=True):
-        if not is_submitted:
-            _required(entrant, outcomes[entrant])
-        elif isinstance(outcomes[entrant], Entrant):
-            untried.append(entrant)
-    starts = tryout.starts(host, grid) if untried else []
-    errors = host.try_each(untried, lambda entrant: entrant.construct(host, starts))
-    outcomes |= {entrant: error for entrant, error in zip(untried, errors, strict=True) if error}
+    submitted = [e for e, (_, is_submitted) in zip(everyone, found, strict=True) if is_submitted]
+    chosen = [entrant for entrant in everyone if entrant not in submitted]
+    tried: dict[Entrant, Entrant | UsageError] = {
+        entrant: _required(entrant, outcome) for entrant, outcome in _loaded(host, chosen).items()
+    }
+    tried |= _loaded(host, submitted, tryout.starts(host, grid)) if submitted else {}
+    outcomes = {entrant: tried[entrant] for entrant in everyone}
     entrants = [outcome for outcome in outcomes.values() if isinstance(outcome, Entrant)]
     unplayable = {e.name: str(why) for e, why in outcomes.items() if isinstance(why, UsageError)}
     _list_missing_packages(everyone)
@@ -104,12 +102,16 @@ def _found(
     return entrants, rivals
 
 
-def _loaded(host: Host, entrants: Sequence[Entrant]) -> list[Entrant | UsageError]:
-    files = host.try_each(entrants, lambda entrant: entrant.loaded(host).files)
-    return [
-        own if isinstance(own, UsageError) else replace(entrant, files=own) if own else entrant
-        for entrant, own in zip(entrants, files, strict=True)
-    ]
+def _loaded(
+    host: Host, entrants: Sequence[Entrant], starts: Sequence[Json] = ()
+) -> dict[Entrant, Entrant | UsageError]:
+    files = host.try_each(
+        entrants, lambda e: (e.constructed(host, starts) if starts else e.loaded(host)).files
+    )
+    return {
+        e: own if isinstance(own, UsageError) else replace(e, files=own) if own else e
+        for e, own in zip(entrants, files, strict=True)
+    }
 
 
 def _required(entrant: Entrant, outcome: Entrant | UsageError) -> Entrant:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from helpings.players.python import PythonPlayer
 
 LOAD = {"type": "load", "seed": 0, "caching": True}
-_TO_COMPILE = 60  # CPU seconds
+_TO_COMPILE, _AT_ONCE = 60, 0.1  # CPU seconds
 _KEYS = streams.keys(0)  # a game's keys depend on its setting too
 
 
@@ -93,8 +93,11 @@ def construct(player: HostedPlayer, host: Host, starts: Sequence[Json]) -> None:
                     raise
 
 
-def compile_once(player: PythonPlayer, host: Host) -> sources.Files:
-    """Load a Python player. Returns its compiled code, which every game's folder then has."""
+def compile_once(player: PythonPlayer, host: Host, starts: Sequence[Json]) -> sources.Files:
+    """Load a Python player, and construct it for any `starts`.
+
+    Returns its compiled code, which every game's folder then has.
+    """
     uses_numba, caches = "numba" in player.libraries, sources.Files()
     is_slow = uses_numba or any(
         path.endswith(".py") and len(text) > LARGE_FILE for path, text in player.files.items()
@@ -110,6 +113,8 @@ def compile_once(player: PythonPlayer, host: Host) -> sources.Files:
         with begun(player, host, LOAD, patient if is_slow else None) as mover:
             if not uses_numba:
                 keep(mover)
+            if starts and not is_slow and mover.can_start(starts[0], _AT_ONCE):
+                return caches  # which spares most players a second process
         if uses_numba:
             engine = host.game.dealt(host.game.setting(), _KEYS, 0)
             start = host.start_message(engine, 0) | {"caching": True}
@@ -120,6 +125,7 @@ def compile_once(player: PythonPlayer, host: Host) -> sources.Files:
         if is_slow:
             with begun(player, host, LOAD):
                 pass
+    construct(player, host, starts)
     return caches
 
 

@@ -45,7 +45,8 @@ class Replays:
         self._length = max(len(transcript), 4)
         while sum(map(len, self._waiting[1:])) > _MOST_REQUESTS:
             self._waiting.pop()
-        due = max(self._last_check, 1) * (0.25 + 1.25 * self._pool.programs)
+        programs = self._pool.programs  # each needs a process for its check, so many wait longer
+        due = max(self._last_check, programs) * (0.25 + 1.25 * programs)
         if self._pool.launcher.quick or self._games >= due:
             self.check()
 
