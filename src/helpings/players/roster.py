@@ -52,11 +52,12 @@ def entered(
     everyone = named([entrant for entrant, _ in found])
     submitted = [e for e, (_, is_submitted) in zip(everyone, found, strict=True) if is_submitted]
     chosen = [entrant for entrant in everyone if entrant not in submitted]
-    tried: dict[Entrant, Entrant | UsageError] = {
-        entrant: _required(entrant, outcome) for entrant, outcome in _loaded(host, chosen).items()
-    }
-    tried |= _loaded(host, submitted, tryout.starts(host, grid)) if submitted else {}
-    outcomes = {entrant: tried[entrant] for entrant in everyone}
+    tried = _loaded(host, chosen)
+    for entrant, outcome in tried.items():
+        _required(entrant, outcome)
+    if submitted:
+        tried |= _loaded(host, submitted, tryout.starts(host, grid))
+    outcomes = {entrant: tried[entrant] for entrant in everyone}  # in their own order again
     entrants = [outcome for outcome in outcomes.values() if isinstance(outcome, Entrant)]
     unplayable = {e.name: str(why) for e, why in outcomes.items() if isinstance(why, UsageError)}
     _list_missing_packages(everyone)
